@@ -1,0 +1,1 @@
+//! Pictures, palettes, models and music from files, for Retrace.

@@ -1,0 +1,1 @@
+//! Retrace's gallery of VGA demos.

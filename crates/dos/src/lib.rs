@@ -1,0 +1,1 @@
+//! Write DOS-style VGA programs in Rust, for Retrace.

@@ -1,0 +1,1 @@
+//! Retrace's window: playback, sound, stepping and panels.

@@ -1,0 +1,1 @@
+//! Reads a Retrace trace: replay, artefacts, mistakes and reports.

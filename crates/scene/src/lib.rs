@@ -1,0 +1,1 @@
+//! Procedural scenes for Retrace: generators, modifiers, text and packed formats.

@@ -1,0 +1,1 @@
+//! 3D for Retrace: transforms, cameras, clipping, a rasteriser and voxels.

@@ -1,0 +1,1 @@
+//! An IBM VGA for emulators: timed accesses in, dots out.

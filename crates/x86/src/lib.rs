@@ -1,0 +1,1 @@
+//! Real-mode DOS programs as Retrace guests: CPU, loader and DOS services.

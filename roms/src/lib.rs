@@ -1,0 +1,1 @@
+//! What Retrace's machine ships with: fonts, scripts, programs, scenes, music and art.
