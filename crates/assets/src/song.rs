@@ -1,0 +1,184 @@
+//! ProTracker modules and their relatives, played by `xmrsplayer`.
+
+use std::fmt;
+
+use xmrs::prelude::{CellNote, Module};
+use xmrs::tracker::import::amiga::amiga_module::AmigaModule;
+use xmrs::tracker::import::raw::{PatternSlot, RawModule};
+use xmrsplayer::xmrsplayer::XmrsPlayer;
+
+use crate::{Error, Result};
+
+/// The most channels in a song.
+pub const MAX_SONG_CHANNELS: usize = 32;
+
+const FORMAT: &str = "MOD";
+/// Where a module of 31 samples names its kind.
+const TAG: std::ops::Range<usize> = 1080..1084;
+
+/// A MOD file: samples, patterns of notes, and the order in which to play them.
+pub struct Song {
+    /// The file as written, for showing.
+    score: AmigaModule,
+    /// The same, arranged for playing.
+    module: Module,
+}
+
+/// What one channel is told on one row of a pattern.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cell {
+    /// The note to start.
+    pub note: Option<Note>,
+    /// The sample to use, from 1.
+    pub sample: Option<u8>,
+    /// The command digit and its two-digit argument; 0 for none.
+    pub effect: u16,
+}
+
+/// Semitones above the lowest C. It displays as in a tracker: `C#2`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Note(pub u8);
+
+/// A place in a song.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Position {
+    /// The entry in the list of patterns to play.
+    pub order: usize,
+    /// The pattern that the entry names.
+    pub pattern: usize,
+    /// The row in it, from 0 to 63.
+    pub row: usize,
+}
+
+impl Song {
+    /// Reads a module of 15 or 31 samples. Missing sample data at the end plays as silence.
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        let score = AmigaModule::load(&with_clean_names(bytes)).map_err(|_| explain(bytes))?;
+        let channels = score.raw_channel_count();
+        if channels > MAX_SONG_CHANNELS {
+            return Err(Error::TooLarge {
+                found: format!("a song of {channels} channels"),
+                limit: MAX_SONG_CHANNELS.to_string(),
+            });
+        }
+        Ok(Self { module: score.to_module(), score })
+    }
+
+    /// The name that its author gave it.
+    pub fn title(&self) -> &str {
+        self.score.raw_title()
+    }
+
+    /// How many notes it can sound at once.
+    pub fn channels(&self) -> usize {
+        self.row(0, 0).count()
+    }
+
+    /// The patterns to play, in order.
+    pub fn orders(&self) -> &[u8] {
+        self.score.raw_orders()
+    }
+
+    /// The samples' names, where authors also leave messages.
+    pub fn sample_names(&self) -> impl Iterator<Item = &str> {
+        (0..self.score.raw_sample_count()).filter_map(|i| Some(self.score.raw_sample(i)?.name))
+    }
+
+    /// A cell for each channel; none if there is no such row.
+    pub fn row(&self, pattern: usize, row: usize) -> impl Iterator<Item = Cell> {
+        let slots = self.score.raw_pattern(pattern).and_then(|rows| rows.get(row));
+        slots.into_iter().flatten().map(cell)
+    }
+
+    /// Starts the song, at `rate` samples a second.
+    pub fn play(&self, rate: u32) -> Player<'_> {
+        Player { engine: XmrsPlayer::new(&self.module, rate, 0), levels: Vec::new() }
+    }
+}
+
+/// The importer refuses an untagged module with control codes in its names, as old ones have.
+fn with_clean_names(bytes: &[u8]) -> Vec<u8> {
+    const TITLE_BYTES: usize = 20;
+    const SAMPLE_HEADER_BYTES: usize = 30;
+    const NAME_BYTES: usize = 22;
+    let mut clean = bytes.to_vec();
+    for (at, byte) in clean.iter_mut().enumerate().take(TITLE_BYTES + 15 * SAMPLE_HEADER_BYTES) {
+        let in_name = at < TITLE_BYTES || (at - TITLE_BYTES) % SAMPLE_HEADER_BYTES < NAME_BYTES;
+        if in_name && *byte != 0 && byte.is_ascii_control() {
+            *byte = b' ';
+        }
+    }
+    clean
+}
+
+/// The importer gives one answer for every fault, so the header is consulted for a better one.
+fn explain(bytes: &[u8]) -> Error {
+    const LENGTH: usize = 950;
+    let tagged = matches!(
+        bytes.get(TAG),
+        Some(
+            [b'M', _, b'K', _] | [b'F', b'L', b'T', _] | [_, b'C', b'H', b'N'] | [_, _, b'C', b'H']
+        )
+    );
+    if !tagged {
+        return Error::Unrecognised { expected: "a ProTracker module (XM, S3M and IT are not)" };
+    }
+    let orders = &bytes[LENGTH + 2..TAG.start];
+    if !(1..=128).contains(&bytes[LENGTH]) || orders.iter().any(|&pattern| pattern >= 128) {
+        return Error::damaged(FORMAT, "its list of patterns is out of range");
+    }
+    Error::Truncated { format: FORMAT, part: "patterns" }
+}
+
+fn cell(slot: &PatternSlot) -> Cell {
+    Cell {
+        note: match slot.note {
+            CellNote::Play(pitch) => Some(Note(pitch as u8)),
+            _ => None,
+        },
+        sample: slot.instrument.map(|index| index as u8 + 1),
+        effect: u16::from_be_bytes([slot.effect_type, slot.effect_parameter]),
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const NAMES: [&str; 12] =
+            ["C-", "C#", "D-", "D#", "E-", "F-", "F#", "G-", "G#", "A-", "A#", "B-"];
+        // ProTracker's octave 1 begins at period 856, three octaves up the importer's scale.
+        write!(f, "{}{}", NAMES[usize::from(self.0 % 12)], (self.0 / 12).saturating_sub(2))
+    }
+}
+
+/// A song being played: an endless iterator of left and right samples.
+pub struct Player<'a> {
+    engine: XmrsPlayer<'a>,
+    levels: Vec<(i16, i16)>,
+}
+
+impl Player<'_> {
+    /// The row that is sounding.
+    pub fn position(&self) -> Position {
+        Position {
+            order: self.engine.get_current_table_index(),
+            pattern: self.engine.playing_pattern(),
+            row: self.engine.playing_row(),
+        }
+    }
+
+    /// Each channel's part in the last sample, for drawing scopes.
+    pub fn levels(&self) -> impl Iterator<Item = i16> {
+        self.levels.iter().map(|&(left, right)| left.saturating_add(right))
+    }
+}
+
+impl Iterator for Player<'_> {
+    type Item = [i16; 2];
+
+    fn next(&mut self) -> Option<[i16; 2]> {
+        self.levels = self.engine.samples_from_channels().unwrap_or_default();
+        let sum = |(l, r), &(left, right): &(i16, i16)| (l + i32::from(left), r + i32::from(right));
+        let (left, right) = self.levels.iter().fold((0, 0), sum);
+        Some([left, right].map(|level| (level / 2).clamp(i16::MIN.into(), i16::MAX.into()) as i16))
+    }
+}
