@@ -1,1 +1,3 @@
 //! What Retrace's machine ships with: fonts, scripts, programs, scenes, music and art.
+
+pub mod fonts;
