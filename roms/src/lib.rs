@@ -1,3 +1,5 @@
 //! What Retrace's machine ships with: fonts, scripts, programs, scenes, music and art.
 
+pub mod art;
 pub mod fonts;
+pub mod music;

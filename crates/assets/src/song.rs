@@ -92,7 +92,8 @@ impl Song {
 
     /// Starts the song, at `rate` samples a second.
     pub fn play(&self, rate: u32) -> Player<'_> {
-        Player { engine: XmrsPlayer::new(&self.module, rate, 0), levels: Vec::new() }
+        let engine = XmrsPlayer::new(&self.module, rate, 0);
+        Player { engine, channels: self.channels(), levels: Vec::new() }
     }
 }
 
@@ -153,6 +154,7 @@ impl fmt::Display for Note {
 /// A song being played: an endless iterator of left and right samples.
 pub struct Player<'a> {
     engine: XmrsPlayer<'a>,
+    channels: usize,
     levels: Vec<(i16, i16)>,
 }
 
@@ -168,7 +170,9 @@ impl Player<'_> {
 
     /// Each channel's part in the last sample, for drawing scopes.
     pub fn levels(&self) -> impl Iterator<Item = i16> {
-        self.levels.iter().map(|&(left, right)| left.saturating_add(right))
+        // The engine leaves out the last channels if they never play.
+        let level = |&(left, right): &(i16, i16)| left.saturating_add(right);
+        (0..self.channels).map(move |channel| self.levels.get(channel).map_or(0, level))
     }
 }
 

@@ -68,7 +68,9 @@ fn header_palette(header: &Header, colours: usize, palette_info: u8) -> Palette 
     // A picture the size of a CGA screen may hold that card's settings in place of colours.
     match (stored, header.size) {
         ([_, _], _) if absent => Palette::greys(2),
-        (&[[ink @ 16.., ..], BLACK], (640, 200)) => [0, ink >> 4].map(rgbi).into_iter().collect(),
+        (&[[ink @ 16..=255, ..], BLACK], (640, 200)) => {
+            [0, ink >> 4].map(rgbi).into_iter().collect()
+        }
         (&[[background, ..], inks, BLACK, BLACK], (320, 200)) => {
             let inks = cga_inks(inks, palette_info);
             [background >> 4].into_iter().chain(inks).map(rgbi).collect()
