@@ -41,6 +41,12 @@ impl Bounds {
         })
     }
 
+    /// The matrix that moves the box's centre to the origin and scales its diagonal to `diagonal`.
+    pub fn fit(&self, diagonal: f64) -> DAffine3 {
+        DAffine3::from_scale(DVec3::splat(diagonal / self.diagonal()))
+            * DAffine3::from_translation(-self.centre())
+    }
+
     /// The box around this one once `object` has placed it.
     #[must_use]
     pub fn transformed(&self, object: &DAffine3) -> Self {

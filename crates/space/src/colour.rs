@@ -45,7 +45,7 @@ impl Ramp {
 /// make one.
 #[inline(always)]
 fn level(brightness: f32, top: u8, threshold: f32) -> u8 {
-    ((brightness * f32::from(top) + threshold) as u8).min(top)
+    (brightness * f32::from(top) + threshold).min(f32::from(top)) as u8
 }
 
 /// The threshold for a pixel in a 4x4 ordered dither: between 0 and 1, and one half on average.

@@ -3,9 +3,12 @@
 //! One over the depth is linear across the screen, and so is any value of the surface divided by
 //! the depth. Each pixel divides the one by the other, which keeps textures and light in perspective.
 
-use glam::{DVec2, DVec3, DVec4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use std::ops::{Add, Mul, Sub};
+
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec4Swizzles};
 
 use crate::frame::{Frame, word};
+use crate::mesh::each;
 use crate::raster::{Snapped, scan};
 use crate::{Paint, Texture, dither};
 
@@ -64,20 +67,40 @@ impl Brush<'_> {
         triangle: &[Vertex; 3],
         colour: impl Fn(usize, usize, Vec3) -> Option<u8>,
     ) {
-        for_each_pixel(frame, triangle, |x, y, divided, shown| {
-            if word(divided.w, u8::MAX) <= shown {
-                return shown;
-            }
-            let depth = divided.w.recip();
-            let surface =
-                divided.xyz() * Vec3::new(depth, depth, depth * (1.0 - depth * self.fade));
-            colour(x, y, surface).map_or(shown, |colour| word(divided.w, colour))
+        let plane = Plane::through(triangle, |vertex| vertex.varying.extend(1.0) * vertex.nearness);
+        let across = plane.across.as_vec4();
+        scan(each(*triangle, |vertex| vertex.at), frame.width(), frame.height(), |y, columns| {
+            let left = columns.start;
+            let first = plane.at(left, y).as_vec4();
+            frame.span(
+                y,
+                columns,
+                #[inline(always)]
+                |step, shown| {
+                    let divided = first + across * step as f32;
+                    if word(divided.w, u8::MAX) <= shown {
+                        return shown;
+                    }
+                    let depth = divided.w.recip();
+                    let faded = depth * (1.0 - depth * self.fade);
+                    let surface = divided.xyz() * Vec3::new(depth, depth, faded);
+                    colour(left + step as usize, y, surface)
+                        .map_or(shown, |colour| word(divided.w, colour))
+                },
+            );
         });
     }
 }
 
+/// Fills with one colour, so that only the depth varies.
+#[inline]
 fn fill_plain(frame: &mut Frame, triangle: &[Vertex; 3], colour: u8) {
-    for_each_pixel(frame, triangle, |_, _, divided, _| word(divided.w, colour));
+    let plane = Plane::through(triangle, |vertex| vertex.nearness);
+    let across = plane.across as f32;
+    scan(each(*triangle, |vertex| vertex.at), frame.width(), frame.height(), |y, columns| {
+        let first = plane.at(columns.start, y) as f32;
+        frame.span(y, columns, |step, _| word(first + across * step as f32, colour));
+    });
 }
 
 #[inline(always)]
@@ -86,39 +109,19 @@ fn opaque(texture: &Texture, surface: Vec3) -> Option<u8> {
     (texture.transparent != Some(texel)).then_some(texel)
 }
 
-/// Offers each covered pixel a word made from its place, the varying values and 1 over its depth,
-/// and its present word.
-#[inline(always)]
-fn for_each_pixel(
-    frame: &mut Frame,
-    triangle: &[Vertex; 3],
-    offer: impl Fn(usize, usize, Vec4, u32) -> u32,
-) {
-    let plane = Plane::through(triangle);
-    let step = plane.across.as_vec4();
-    scan(triangle.map(|vertex| vertex.at), frame.width(), frame.height(), |y, columns| {
-        let left = columns.start;
-        let first = plane.at(DVec2::new(left as i32 as f64, y as i32 as f64)).as_vec4();
-        frame.span(y, columns, |x, shown| {
-            offer(x, y, first + step * (x - left) as i32 as f32, shown)
-        });
-    });
-}
-
-/// Four values that are linear across the screen.
-struct Plane {
+/// A value that is linear across the screen.
+struct Plane<T> {
     origin: DVec2,
-    value: DVec4,
-    across: DVec4,
-    down: DVec4,
+    value: T,
+    across: T,
+    down: T,
 }
 
-impl Plane {
+impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>> Plane<T> {
     #[inline(always)]
-    fn through(triangle: &[Vertex; 3]) -> Self {
-        let [origin, b, c] = triangle.map(|vertex| vertex.at.in_pixels());
-        let [value, at_b, at_c] =
-            triangle.map(|vertex| vertex.varying.extend(1.0) * vertex.nearness);
+    fn through(triangle: &[Vertex; 3], value_at: impl Fn(Vertex) -> T) -> Self {
+        let [origin, b, c] = each(*triangle, |vertex| vertex.at.in_pixels());
+        let [value, at_b, at_c] = each(*triangle, value_at);
         let (b, c, to_b, to_c) = (b - origin, c - origin, at_b - value, at_c - value);
         let per_area = b.perp_dot(c).recip();
         let across = (to_b * c.y - to_c * b.y) * per_area;
@@ -127,8 +130,8 @@ impl Plane {
     }
 
     #[inline(always)]
-    fn at(&self, pixel: DVec2) -> DVec4 {
-        let offset = pixel - self.origin;
+    fn at(&self, x: usize, y: usize) -> T {
+        let offset = DVec2::new(f64::from(x as u32), f64::from(y as u32)) - self.origin;
         self.value + self.across * offset.x + self.down * offset.y
     }
 }

@@ -7,6 +7,9 @@
 /// The longest side of a frame, in pixels.
 pub const MAX_SIDE: usize = 8192;
 
+/// The id of the background, and of whatever was drawn without one.
+pub const NO_ID: u32 = u32::MAX;
+
 /// The bits of a pixel's word that hold its colour.
 pub(crate) const COLOUR_BITS: u32 = 0xFF;
 
@@ -22,16 +25,17 @@ pub(crate) fn word(nearness: f32, colour: u8) -> u32 {
 pub struct Frame {
     width: usize,
     height: usize,
-    pub(crate) words: Vec<u32>,
+    words: Vec<u32>,
     /// Empty until an object is drawn with an id.
-    ids: Vec<Option<u32>>,
-    id: Option<u32>,
+    ids: Vec<u32>,
+    /// The id of whatever is drawn next.
+    pub(crate) id: u32,
 }
 
 impl Frame {
     pub(crate) fn new(width: usize, height: usize) -> Self {
         let (width, height) = (width.clamp(1, MAX_SIDE), height.clamp(1, MAX_SIDE));
-        Self { width, height, words: vec![0; width * height], ids: Vec::new(), id: None }
+        Self { width, height, words: vec![0; width * height], ids: Vec::new(), id: NO_ID }
     }
 
     /// Pixels in a row.
@@ -51,15 +55,28 @@ impl Frame {
 
     /// The depth of what a pixel shows, to one part in 65,536; `None` for the background.
     pub fn depth_at(&self, x: usize, y: usize) -> Option<f32> {
-        let nearness = self.words[self.index(x, y)?] & !COLOUR_BITS;
-        (nearness != 0).then(|| f32::from_bits(nearness >> 1).recip())
+        let nearness = self.nearness_at(x, y);
+        (nearness > 0.0).then(|| nearness.recip())
+    }
+
+    /// One over the depth of what a pixel shows; 0 for the background, and off the frame.
+    #[inline]
+    pub fn nearness_at(&self, x: usize, y: usize) -> f32 {
+        self.index(x, y)
+            .map_or(0.0, |index| f32::from_bits((self.words[index] & !COLOUR_BITS) >> 1))
     }
 
     /// The id of what a pixel shows: see [`Renderer::set_id`](crate::Renderer::set_id).
     pub fn id_at(&self, x: usize, y: usize) -> Option<u32> {
-        *self.ids.get(self.index(x, y)?)?
+        self.ids.get(self.index(x, y)?).copied().filter(|&id| id != NO_ID)
     }
 
+    /// Every pixel's id or [`NO_ID`], row by row. Empty until something is drawn with an id.
+    pub fn ids(&self) -> &[u32] {
+        &self.ids
+    }
+
+    #[inline]
     fn index(&self, x: usize, y: usize) -> Option<usize> {
         (x < self.width && y < self.height).then(|| y * self.width + x)
     }
@@ -70,35 +87,53 @@ impl Frame {
                 *word = u32::from(background(x, y));
             }
         }
-        self.ids.fill(None);
+        self.ids.fill(NO_ID);
     }
 
     pub(crate) fn set_id(&mut self, id: Option<u32>) {
-        self.id = id;
+        self.id = id.unwrap_or(NO_ID);
         if id.is_some() {
-            self.ids.resize(self.words.len(), None);
+            self.ids.resize(self.words.len(), NO_ID);
         }
     }
 
-    /// Offers each pixel of part of a row a new word, given its column and its present word, and
-    /// keeps the nearer.
+    /// Lets `draw` raise any words that it likes.
+    pub(crate) fn draw_words(&mut self, draw: impl FnOnce(&mut [u32])) {
+        let before = self.words[..self.ids.len()].to_vec();
+        draw(&mut self.words);
+        for ((id, before), after) in self.ids.iter_mut().zip(before).zip(&self.words) {
+            if before != *after {
+                *id = self.id;
+            }
+        }
+    }
+
+    /// Offers each pixel of part of a row a new word, given its distance from the first and its
+    /// present word, and keeps the nearer.
     #[inline(always)]
     pub(crate) fn span(
         &mut self,
         y: usize,
         columns: std::ops::Range<usize>,
-        offer: impl Fn(usize, u32) -> u32,
+        offer: impl Fn(i32, u32) -> u32,
     ) {
         let pixels = y * self.width + columns.start..y * self.width + columns.end;
-        let words = columns.zip(&mut self.words[pixels.clone()]);
+        let words = &mut self.words[pixels.clone()];
+        // Steps count in 32 bits, which lets the compiler vectorise these loops.
+        let steps = 0..words.len() as i32;
         match self.ids.get_mut(pixels) {
-            None => words.for_each(|(x, word)| *word = offer(x, *word).max(*word)),
-            Some(ids) => words.zip(ids).for_each(|((x, word), id)| {
-                let offered = offer(x, *word);
-                if offered > *word {
-                    (*word, *id) = (offered, self.id);
+            None => {
+                for (step, word) in steps.zip(words) {
+                    *word = offer(step, *word).max(*word);
                 }
-            }),
+            }
+            Some(ids) => {
+                for ((step, word), id) in steps.zip(words).zip(ids) {
+                    let offered = offer(step, *word);
+                    *id = if offered > *word { self.id } else { *id };
+                    *word = offered.max(*word);
+                }
+            }
         }
     }
 }

@@ -30,6 +30,7 @@ mod bounds;
 mod camera;
 mod clip;
 mod colour;
+mod controls;
 mod fill;
 mod frame;
 mod material;
@@ -39,13 +40,15 @@ mod pose;
 pub mod raster;
 mod renderer;
 mod view;
+pub mod voxel;
 
 pub use glam;
 
 pub use bounds::Bounds;
 pub use camera::{Camera, Lens};
 pub use colour::{Ramp, ShadeTable, Texture, dither};
-pub use frame::{Frame, MAX_SIDE};
+pub use controls::{Action, Controls, Input};
+pub use frame::{Frame, MAX_SIDE, NO_ID};
 pub use material::{Light, Material, Paint, Shading};
 pub use mesh::Mesh;
 pub use pose::Pose;

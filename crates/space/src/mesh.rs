@@ -106,3 +106,10 @@ pub(crate) fn face_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
 pub(crate) fn gather<T: Copy>(list: &[T], [a, b, c]: [u32; 3]) -> Option<[T; 3]> {
     Some([*list.get(a as usize)?, *list.get(b as usize)?, *list.get(c as usize)?])
 }
+
+/// `array::map` for a triangle's corners. The standard one is often left as a call, which costs more
+/// than a small triangle does.
+#[inline(always)]
+pub(crate) fn each<T: Copy, U>([a, b, c]: [T; 3], of: impl Fn(T) -> U) -> [U; 3] {
+    [of(a), of(b), of(c)]
+}

@@ -1,12 +1,12 @@
 //! From a mesh to triangles on the screen: transform, cull, light and clip.
 
-use glam::{DAffine3, DMat3, DVec3, Mat3A, Vec2, Vec3, Vec3A};
+use glam::{DAffine3, DMat3, DVec3, Mat3A, Vec2, Vec3, Vec3A, Vec3Swizzles};
 
 use crate::clip::{Corner, Frustum};
 use crate::fill::{Brush, Vertex};
-use crate::mesh::{face_normal, gather};
+use crate::mesh::{each, face_normal, gather};
 use crate::raster::{Snapped, may_cover, signed_area};
-use crate::{Frame, Light, Material, Mesh, Projected, Shading, View};
+use crate::{Frame, Light, Material, Mesh, Paint, Shading, View};
 
 /// How far past the screen's edges, in pixels, a triangle may reach before it is cut. Up to there
 /// it is cheaper to skip rows and columns.
@@ -42,6 +42,8 @@ pub(crate) struct Pass<'a> {
     /// The normals to shade by: none if the shading is flat.
     normals: &'a [Vec3],
     brush: Brush<'a>,
+    /// The id of the first triangle, if each is to have its own.
+    pub first_id: Option<u32>,
 }
 
 impl<'a> Pass<'a> {
@@ -69,6 +71,7 @@ impl<'a> Pass<'a> {
                 fade,
                 dithers: !normals.is_empty() || fade > 0.0,
             },
+            first_id: None,
         }
     }
 
@@ -79,8 +82,11 @@ impl<'a> Pass<'a> {
             let (at, nearness) = divide(v);
             Transformed { at, nearness, outcode: self.guard.outcode(v) }
         }));
-        for &triangle in &self.mesh.triangles {
+        for (index, &triangle) in (0..).zip(&self.mesh.triangles) {
             let Some(corners @ [a, b, c]) = gather(&scratch.vertices, triangle) else { continue };
+            if let Some(first) = self.first_id {
+                frame.id = first.wrapping_add(index);
+            }
             if a.outcode | b.outcode | c.outcode == 0 {
                 self.draw_whole(frame, triangle, corners);
             } else if a.outcode & b.outcode & c.outcode == 0 {
@@ -96,9 +102,9 @@ impl<'a> Pass<'a> {
 
     #[inline(always)]
     fn draw_whole(&self, frame: &mut Frame, triangle: [u32; 3], corners: [Transformed; 3]) {
-        let Some(front) = self.side_shown(corners.map(|corner| corner.at)) else { return };
+        let Some(front) = self.side_shown(each(corners, |corner| corner.at)) else { return };
         let varyings = self.varyings(triangle, front);
-        let vertices = [0, 1, 2].map(|index| Vertex {
+        let vertices = each([0, 1, 2], |index| Vertex {
             at: corners[index].at,
             nearness: corners[index].nearness.into(),
             varying: varyings[index],
@@ -108,7 +114,7 @@ impl<'a> Pass<'a> {
 
     #[inline(never)]
     fn draw_clipped(&self, frame: &mut Frame, triangle: [u32; 3], polygon: &mut Vec<Corner>) {
-        let vs = triangle.map(|vertex| self.transform(self.mesh.positions[vertex as usize]));
+        let vs = each(triangle, |vertex| self.transform(self.mesh.positions[vertex as usize]));
         // The determinant has the sign of the area on the screen, even with corners behind the eye.
         let front = (DMat3::from_cols(vs[0], vs[1], vs[2]).determinant() > 0.0) != self.mirrored;
         let varyings = self.varyings(triangle, front);
@@ -116,11 +122,11 @@ impl<'a> Pass<'a> {
         polygon.extend(vs.into_iter().zip(varyings).map(|(v, varying)| Corner { v, varying }));
         self.guard.clip_polygon(polygon);
         for last in 2..polygon.len() {
-            let vertices = [0, last - 1, last].map(|index| {
+            let vertices = each([0, last - 1, last], |index| {
                 let (at, nearness) = divide(polygon[index].v);
                 Vertex { at, nearness: nearness.into(), varying: polygon[index].varying }
             });
-            if self.side_shown(vertices.map(|vertex| vertex.at)).is_some() {
+            if self.side_shown(each(vertices, |vertex| vertex.at)).is_some() {
                 self.brush.fill(frame, &vertices);
             }
         }
@@ -137,28 +143,31 @@ impl<'a> Pass<'a> {
     /// Each corner's texture coordinates and brightness.
     #[inline(always)]
     fn varyings(&self, triangle: [u32; 3], front: bool) -> [DVec3; 3] {
+        if let Paint::Colour(_) = self.material.paint {
+            return [DVec3::ZERO; 3];
+        }
         let towards = Vec3A::from(if front { self.light.towards } else { -self.light.towards });
         let brightness = |normal: Vec3| {
             let normal = self.to_normal * Vec3A::from(normal);
             self.light.brightness(normal.dot(towards) / normal.length())
         };
         let lit = match gather(self.normals, triangle) {
-            Some(normals) => normals.map(brightness),
+            Some(normals) => each(normals, brightness),
             None => {
-                let corners = triangle.map(|vertex| self.mesh.positions[vertex as usize]);
+                let corners = each(triangle, |vertex| self.mesh.positions[vertex as usize]);
                 [brightness(face_normal(corners)); 3]
             }
         };
         let uvs = gather(&self.mesh.uvs, triangle).unwrap_or([Vec2::ZERO; 3]);
-        [0, 1, 2].map(|index| uvs[index].extend(lit[index]).as_dvec3())
+        each([0, 1, 2], |index| uvs[index].extend(lit[index]).as_dvec3())
     }
 }
 
 /// The place on the screen and the nearness of V.
 #[inline(always)]
 fn divide(v: DVec3) -> (Snapped, f32) {
-    let Projected { pixel, depth } = Projected::of(v);
-    (Snapped::new(pixel), (depth as f32).recip())
+    let nearness = v.y.recip();
+    (Snapped::new(v.xz() * nearness), nearness as f32)
 }
 
 /// The cofactors of a matrix, brought near to unit size. They keep a normal square to its surface

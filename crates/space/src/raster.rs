@@ -69,8 +69,8 @@ pub fn scan(
     let bend = row(middle);
     for y in row(top)..row(bottom) {
         let (from, to) = if y < bend { (top, middle) } else { (middle, bottom) };
-        let ends = [crossing(top, bottom, y), crossing(from, to, y)];
-        let [a, b] = ends.map(|x| x.clamp(0, width as i64) as usize);
+        let column = |x: i64| x.max(0).min(width as i64) as usize;
+        let (a, b) = (column(crossing(top, bottom, y)), column(crossing(from, to, y)));
         if a != b {
             span(y as usize, a.min(b)..a.max(b));
         }

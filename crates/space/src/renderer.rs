@@ -4,12 +4,13 @@ use glam::{DAffine3, DVec2, DVec3};
 
 use crate::frame::word;
 use crate::polygons::{Pass, Scratch};
-use crate::{Camera, Frame, Lens, Light, Material, Mesh, View};
+use crate::voxel::{Cloud, Crew};
+use crate::{Camera, Frame, Lens, Light, Material, Mesh, Paint, View};
 
 /// Lines are drawn this much nearer than they are, so that an edge shows on its own face.
 const LINE_BIAS: f64 = 1.004;
 
-/// Draws meshes, lines and points into a [`Frame`], in any order: the nearest wins each pixel.
+/// Draws meshes, clouds, lines and points into a [`Frame`], in any order: the nearest wins each pixel.
 #[derive(Clone, Debug)]
 pub struct Renderer {
     /// The light on whatever is drawn next.
@@ -17,6 +18,7 @@ pub struct Renderer {
     frame: Frame,
     view: View,
     scratch: Scratch,
+    crew: Crew,
 }
 
 impl Renderer {
@@ -25,7 +27,13 @@ impl Renderer {
     pub fn new(width: usize, height: usize) -> Self {
         let frame = Frame::new(width, height);
         let view = View::new(&Camera::default(), &Lens::default(), frame.width(), frame.height());
-        Self { light: Light::default(), frame, view, scratch: Scratch::default() }
+        Self {
+            light: Light::default(),
+            frame,
+            view,
+            scratch: Scratch::default(),
+            crew: Crew::default(),
+        }
     }
 
     /// Sets the camera for whatever is drawn next.
@@ -62,6 +70,29 @@ impl Renderer {
     pub fn draw_mesh(&mut self, mesh: &Mesh, object: &DAffine3, material: &Material) {
         Pass::new(&self.view, &self.light, mesh, object, material)
             .draw(&mut self.frame, &mut self.scratch);
+    }
+
+    /// Draws only a mesh's depth and ids, in colour 0: triangle `k` gets the id `first_id + k`. This
+    /// is for a caller that shades each pixel itself afterwards.
+    pub fn draw_faces(&mut self, mesh: &Mesh, object: &DAffine3, first_id: u32, two_sided: bool) {
+        let material = Material { two_sided, ..Material::flat(Paint::Colour(0)) };
+        let mut pass = Pass::new(&self.view, &self.light, mesh, object, &material);
+        pass.first_id = Some(first_id);
+        let id = self.frame.id;
+        self.frame.set_id(pass.first_id);
+        pass.draw(&mut self.frame, &mut self.scratch);
+        self.frame.id = id;
+    }
+
+    /// Draws clouds, each with its world matrix. Their points keep their own colours, whatever the
+    /// light. Give all of a picture's clouds in one call, which wakes the other threads only once.
+    pub fn draw_clouds(&mut self, clouds: &[(&Cloud, DAffine3)]) {
+        self.crew.draw(&mut self.frame, &self.view, clouds);
+    }
+
+    /// Limits the threads that draw clouds. Until this is called, large clouds use every core.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.crew.threads = Some(threads);
     }
 
     /// Draws a line one pixel wide between two points of the world.

@@ -33,7 +33,7 @@ pub struct Projected {
 
 impl Projected {
     /// The divides that finish the pipeline.
-    pub(crate) fn of(v: DVec3) -> Self {
+    fn of(v: DVec3) -> Self {
         Self { pixel: DVec2::new(v.x, v.z) / v.y, depth: v.y }
     }
 }
