@@ -1,1 +1,3 @@
 //! Reads a Retrace trace: replay, artefacts, mistakes and reports.
+
+pub mod export;
