@@ -12,6 +12,8 @@ pub const RESOURCES: usize = 255;
 pub const STACK: usize = 32;
 /// Keys on an object or on the camera.
 pub const KEYS: usize = 4096;
+/// Particles alive at once in a scene.
+pub const PARTICLES: u32 = 20_000;
 /// Points in a curve.
 pub const POINTS: usize = 1024;
 /// Bytes in a name, a title or a caption.

@@ -219,7 +219,7 @@ macro_rules! record {
 /// Declares an enum of the model. The first variant is the default; fields are as in `record!`.
 macro_rules! choice {
     ($(#[$meta:meta])* pub enum $choice:ident {$(
-        $(#[$variant_meta:meta])*
+        $(#[doc = $variant_doc:literal])*
         $variant:ident = $word:literal $({$(
             $(#[doc = $doc:literal])*
             $name:ident: $type:ty = $default:expr => $kind:ident $(($argument:expr))?,
@@ -228,13 +228,16 @@ macro_rules! choice {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
         pub enum $choice {$(
-            $(#[$variant_meta])*
+            $(#[doc = $variant_doc])*
             $variant $({$($(#[doc = $doc])* $name: $type,)*})?,
         )*}
 
         impl $choice {
             /// The name of every variant, as files spell it.
             pub const NAMES: &[&str] = &[$($word),*];
+
+            /// What each of [`Self::NAMES`] is, in a sentence or two.
+            pub const ABOUT: &[&str] = &[$(concat!($($variant_doc),*).trim_ascii()),*];
 
             /// The variant that files call `name`, with its default parameters.
             pub fn named(name: &str) -> Option<Self> {

@@ -149,6 +149,11 @@ choice! {
 }
 
 impl Shape {
+    /// Whether it is made from other objects: a copy or a clone.
+    pub fn is_derived(&self) -> bool {
+        matches!(self, Self::Copy { .. } | Self::Clone { .. })
+    }
+
     /// The names of the objects that a copy or a clone shows.
     pub fn originals(&self) -> &[String] {
         match self {

@@ -1,0 +1,116 @@
+//! Chooses 256 colours for a scene, and dithers any other colour between two of them.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use glam::Vec3A;
+
+/// The DAC's highest level.
+const TOP: f32 = 63.0;
+/// How much an error in red, green and blue shows.
+const VISIBILITY: Vec3A = Vec3A::new(3.0, 4.0, 2.0);
+
+#[derive(Debug)]
+pub(crate) struct Palette {
+    entries: [[u8; 3]; 256],
+    /// The same, a channel at a time, for searching.
+    channels: [[f32; 256]; 3],
+    /// For each DAC colour: two entries, the second's share in 255ths, and 1. Zero until needed.
+    mixes: Vec<AtomicU32>,
+}
+
+impl Palette {
+    /// Black, white, and the means of 254 groups of `samples`, found by halving the most varied.
+    pub fn fitted(mut samples: Vec<Vec3A>) -> Self {
+        samples.iter_mut().for_each(|sample| *sample = sample.saturate() * TOP);
+        let mut groups = vec![Group::of(&mut samples)];
+        while groups.len() < 254 {
+            let errors = groups.iter().map(|group| group.spread.element_sum()).enumerate();
+            let worst = errors.filter(|&(_, error)| error > 1.0).max_by(|a, b| a.1.total_cmp(&b.1));
+            let Some((worst, _)) = worst else { break };
+            let halves = groups.swap_remove(worst).split();
+            groups.extend(halves);
+        }
+        groups.sort_by(|a, b| a.mean.dot(VISIBILITY).total_cmp(&b.mean.dot(VISIBILITY)));
+
+        let mut entries = [[0; 3]; 256];
+        for (entry, group) in entries[1..].iter_mut().zip(groups) {
+            *entry = (group.mean + 0.5).to_array().map(|level| level as u8);
+        }
+        entries[255] = [TOP as u8; 3];
+        let channels = [0, 1, 2].map(|channel| entries.map(|entry| f32::from(entry[channel])));
+        Self { entries, channels, mixes: (0..1 << 18).map(|_| AtomicU32::new(0)).collect() }
+    }
+
+    pub fn entries(&self) -> &[[u8; 3]; 256] {
+        &self.entries
+    }
+
+    /// The entry to show for a colour, at a pixel whose dither threshold is between 0 and 1.
+    #[inline(always)]
+    pub fn index(&self, colour: Vec3A, threshold: f32) -> u8 {
+        let levels = (colour.max(Vec3A::ZERO).min(Vec3A::ONE) * TOP + threshold).as_ivec3();
+        let slot = &self.mixes[(levels.x << 12 | levels.y << 6 | levels.z) as usize];
+        let mut mix = slot.load(Ordering::Relaxed);
+        if mix == 0 {
+            // Threads that race here find the same answer.
+            mix = self.mix(levels.as_vec3a());
+            slot.store(mix, Ordering::Relaxed);
+        }
+        let [near, far, share, _] = mix.to_le_bytes();
+        if threshold * 255.0 < f32::from(share) { far } else { near }
+    }
+
+    /// The nearest entry, and one on the other side of the colour to make up the difference.
+    #[cold]
+    fn mix(&self, wanted: Vec3A) -> u32 {
+        let colour = |entry: u8| Vec3A::from(self.entries[usize::from(entry)].map(f32::from));
+        let near = self.nearest(wanted);
+        let miss = wanted - colour(near);
+        let far = self.nearest(wanted + 2.0 * miss);
+        let reach = colour(far) - colour(near);
+        let share = (miss * VISIBILITY).dot(reach) / (reach * VISIBILITY).dot(reach).max(1.0);
+        u32::from_le_bytes([near, far, (share * 255.0) as u8, 1])
+    }
+
+    fn nearest(&self, wanted: Vec3A) -> u8 {
+        let [red, green, blue] = &self.channels;
+        // The error sits above the index, so that one vectorised `min` finds both.
+        let keys = (0..256).map(|at| {
+            let (r, g, b) = (red[at] - wanted.x, green[at] - wanted.y, blue[at] - wanted.z);
+            let error = VISIBILITY.x * r * r + VISIBILITY.y * g * g + VISIBILITY.z * b * b;
+            error.to_bits() as i32 & !0xFF | at as i32
+        });
+        keys.fold(i32::MAX, i32::min) as u8
+    }
+}
+
+/// Samples that one palette entry could stand for.
+struct Group<'a> {
+    samples: &'a mut [Vec3A],
+    mean: Vec3A,
+    /// The visible error in each channel, if it did.
+    spread: Vec3A,
+}
+
+impl<'a> Group<'a> {
+    fn of(samples: &'a mut [Vec3A]) -> Self {
+        let count = samples.len().max(1) as f32;
+        let mean = samples.iter().sum::<Vec3A>() / count;
+        let squares: Vec3A = samples.iter().map(|sample| (sample - mean) * (sample - mean)).sum();
+        // A large group counts for less than its size, so that rare colours get entries too.
+        Self { samples, mean, spread: squares * VISIBILITY / count.sqrt() }
+    }
+
+    fn split(self) -> [Self; 2] {
+        let channel = self.spread.max_position();
+        let mut darker = 0;
+        for at in 0..self.samples.len() {
+            if self.samples[at][channel] < self.mean[channel] {
+                self.samples.swap(darker, at);
+                darker += 1;
+            }
+        }
+        let (dark, light) = self.samples.split_at_mut(darker);
+        [Self::of(dark), Self::of(light)]
+    }
+}
