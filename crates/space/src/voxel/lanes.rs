@@ -91,3 +91,45 @@ impl Pending {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{DAffine3, DVec3, U16Vec3};
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::voxel::{Cloud, Voxel};
+    use crate::{Camera, Lens, View};
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1993), failure_persistence: None, ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn every_vector_level_draws_what_the_scalar_path_does(
+            points in prop::collection::vec(([0..400_u16, 0..400, 0..400], any::<u8>()), 1..3000),
+            from in [-1.0..1.0, -1.0..1.0, -1.0..1.0],
+            distance in 0.0..1500.0,
+            (width, height) in (1..330_usize, 1..250_usize),
+        ) {
+            let voxels: Vec<_> =
+                points.iter().map(|&(cell, colour)| Voxel { cell: U16Vec3::from(cell), colour }).collect();
+            let (cloud, middle) = (Cloud::new(&voxels), DVec3::splat(200.0));
+            let camera = Camera::new(middle + DVec3::from(from) * distance, middle);
+            let view = View::new(&camera, &Lens::default(), width, height);
+            let m = view.matrix(&DAffine3::IDENTITY);
+            let bricks: Vec<_> =
+                cloud.bricks.iter().filter_map(|brick| Placed::new(&cloud, brick, &m, &view.frustum)).collect();
+
+            let mut scalar = vec![0; width * height];
+            bricks.iter().for_each(|brick| brick.draw_singly(&mut scalar, width));
+            for level in [Level::baseline(), Level::new()] {
+                let mut vector = vec![0; width * height];
+                bricks.iter().for_each(|brick| draw(level, brick, &mut vector, width));
+                prop_assert!(vector == scalar, "{level:?} differs");
+            }
+        }
+    }
+}
