@@ -5,7 +5,7 @@ use core::ops::Range;
 use crate::crtc::LinePlan;
 use crate::output::Cell;
 use crate::time::DotClock;
-use crate::{Colour, Nanos, Registers, Vertical};
+use crate::{BLACK, Colour, Nanos, Registers, Vertical};
 
 /// The clock, the character width and panning hold for a whole line.
 #[derive(Clone, Debug)]
@@ -19,12 +19,23 @@ pub(crate) struct Line {
     pub steady: bool,
     /// Dots already handed to the screen.
     pub scanned: u16,
-    /// A cell that is partly shifted out, which later writes are too late to change.
-    pub in_flight: Option<(u16, Cell)>,
+    pub in_flight: Option<InFlight>,
     /// CGA snow: a cell, and the CPU's byte that it was given instead of memory.
     pub collision: Option<(u16, u8)>,
     /// DAC snow: dots, and the colour that they show.
     pub speck: Option<(Range<u16>, Colour)>,
+    /// The last dot scanned, kept only for a DAC whose snow repeats it.
+    pub last_colour: Colour,
+}
+
+/// A cell that is partly shifted out, which later writes are too late to change.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct InFlight {
+    pub cell: u16,
+    pub dots: Cell,
+    /// What is shown instead, if the CPU took its fetch.
+    pub snow: Option<Cell>,
 }
 
 impl Line {
@@ -39,9 +50,18 @@ impl Line {
             in_flight: None,
             collision: None,
             speck: None,
+            last_colour: BLACK,
         };
         line.take_settings(registers, &Vertical::AT_POWER_ON);
         line
+    }
+
+    /// Returns to dot 0.
+    #[inline]
+    pub fn restart(&mut self, registers: &Registers, vertical: &Vertical) {
+        (self.scanned, self.last_colour) = (0, BLACK);
+        (self.in_flight, self.collision, self.speck) = (None, None, None);
+        self.take_settings(registers, vertical);
     }
 
     #[inline]
@@ -81,6 +101,12 @@ impl Line {
         let panned = dot + usize::from(self.pan);
         let cell = self.character_at(panned);
         (cell, panned - cell * usize::from(self.character_dots))
+    }
+
+    /// The cells that one or more dots come from.
+    #[inline]
+    pub fn cells_of(&self, dots: &Range<usize>) -> Range<usize> {
+        self.cell_at(dots.start).0..self.cell_at(dots.end - 1).0 + 1
     }
 
     /// The dots that show a cell.

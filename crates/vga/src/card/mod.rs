@@ -14,6 +14,7 @@ use crate::memory::Memory;
 use crate::output::Colours;
 use crate::{Config, Dac, DacPort, Nanos, Planes, Registers, Target, Timing, Vertical};
 pub use access::Run;
+pub(crate) use line::InFlight;
 use line::Line;
 pub use ports::{Indices, PortTarget};
 use scan::Watch;
@@ -146,7 +147,7 @@ impl Card {
     /// When the current scanline began, and when it will end.
     #[inline]
     pub fn line_times(&self) -> core::ops::Range<Nanos> {
-        self.line.clock.start..self.watch.line_end
+        self.line.clock.start..self.line.clock.time_of(self.line.dots())
     }
 
     /// Where the beam is at `now`, which the card has [advanced](Self::advance) to.

@@ -234,7 +234,7 @@ impl Card {
             }
             // The counters take these between lines.
             START_ADDRESS_HIGH | START_ADDRESS_LOW | PEL_PANNING | PRESET_ROW_SCAN | OFFSET
-            | LINE_COMPARE | OVERFLOW | MAXIMUM_SCAN_LINE | CHARACTER_MAP_SELECT => {
+            | LINE_COMPARE | MAXIMUM_SCAN_LINE | CHARACTER_MAP_SELECT => {
                 self.registers.set(register, value)
             }
             VERTICAL_RETRACE_END => {

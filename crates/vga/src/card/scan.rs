@@ -3,9 +3,10 @@
 use core::ops::Range;
 
 use super::Card;
+use super::line::InFlight;
 use crate::output::{Colours, Shifter};
 use crate::reg::*;
-use crate::{Nanos, PLANE_SIZE, Screen, Span};
+use crate::{BLACK, Nanos, PLANE_SIZE, Screen, Span, Speck, Vertical};
 
 /// No monitor locks faster than this. If the counters wrap sooner, they scan the same frame again.
 const SHORTEST_FRAME: Nanos = Nanos::from_millis(1);
@@ -45,19 +46,23 @@ impl Card {
         if dot <= self.line.scanned.into() {
             return;
         }
+        if self.config.speck == Speck::Hold {
+            let mut last = [BLACK];
+            Span { card: self, dots: dot - 1..dot }.draw(&mut last);
+            [self.line.last_colour] = last;
+        }
         self.scan_to(dot, screen);
         let (cell, within) = self.line.cell_at(dot);
         if within == 0 || dot >= self.line.displayed_dots() || !self.vertical.display {
             self.line.in_flight = None;
-        } else if self.line.in_flight.is_none_or(|(held, _)| usize::from(held) != cell) {
+        } else if self.line.in_flight.is_none_or(|held| usize::from(held.cell) != cell) {
             let shifter = Shifter { card: self };
-            let dots = match self.line.collision {
-                Some((hit, byte)) if usize::from(hit) == cell => {
-                    shifter.shift(self.planes(), cell, u32::from(byte) * 0x0101)
-                }
-                _ => shifter.cell(self.planes(), cell),
-            };
-            self.line.in_flight = Some((cell as u16, dots));
+            let snow = self.line.collision.filter(|&(hit, _)| usize::from(hit) == cell);
+            self.line.in_flight = Some(InFlight {
+                cell: cell as u16,
+                dots: shifter.cell(self.planes(), cell),
+                snow: snow.map(|(_, byte)| shifter.collided(cell, byte)),
+            });
         }
         self.line.collision.take_if(|(hit, _)| usize::from(*hit) < cell + usize::from(within != 0));
         self.watch_offsets();
@@ -74,6 +79,7 @@ impl Card {
             self.begin_line();
             if self.vertical.scanline == 0 && next.start - self.frame_start >= SHORTEST_FRAME {
                 self.begin_frame();
+                self.rewatch();
                 screen.frame_end(self);
             }
         }
@@ -90,8 +96,7 @@ impl Card {
     fn begin_line(&mut self) {
         self.vertical.next_line(&self.registers, &self.config);
         let line = &mut self.line;
-        (line.scanned, line.in_flight, line.collision, line.speck) = (0, None, None, None);
-        line.take_settings(&self.registers, &self.vertical);
+        line.restart(&self.registers, &self.vertical);
         if !line.steady {
             let plan = line.plan.next_line(&self.registers);
             line.steady = plan == line.plan;
@@ -139,8 +144,35 @@ impl Card {
     #[inline]
     fn watch_offsets(&mut self) {
         self.watch.snowing = self.can_snow_like_a_cga();
-        self.watch.offsets =
-            if self.watch.snowing { 0..PLANE_SIZE } else { self.rest_of_line().offsets_read() };
+        // A hidden picture is fetched all the same, and may be switched on in mid-cell.
+        let unscanned = self.line.scanned.into()..self.line.displayed_dots();
+        self.watch.offsets = if self.watch.snowing {
+            0..PLANE_SIZE
+        } else if self.vertical.display && !unscanned.is_empty() {
+            Shifter { card: self }.offsets_read(&self.line.cells_of(&unscanned))
+        } else {
+            0..0
+        };
+    }
+
+    /// The scanlines left in this frame after the current one, if no register changes.
+    pub fn lines_ahead(&self) -> impl Iterator<Item = Vertical> + use<> {
+        let (registers, config, mut line) = (self.registers, self.config, self.vertical);
+        core::iter::from_fn(move || {
+            line.next_line(&registers, &config);
+            Some(line)
+        })
+        .take_while(|line| line.scanline != 0)
+    }
+
+    /// Shows `look` another scanline, as the present registers, palette and memory would draw it.
+    /// The card is left as it was.
+    pub fn preview<T>(&mut self, line: Vertical, look: impl FnOnce(&Span<'_>) -> T) -> T {
+        let current = (core::mem::replace(&mut self.vertical, line), self.line.clone());
+        self.line.restart(&self.registers, &line);
+        let seen = look(&self.rest_of_line());
+        (self.vertical, self.line) = current;
+        seen
     }
 
     /// The part of the current line that has not been scanned, as it would be if nothing changed.

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::Card;
 use crate::reg::*;
-use crate::{BLACK, Colour, Disturbance, Nanos, Screen, Snow, Span, Speck};
+use crate::{Colour, Disturbance, Nanos, Screen, Snow, Speck};
 
 impl Card {
     /// Only 80-column text needs every memory cycle.
@@ -42,13 +42,13 @@ impl Card {
         if self.is_blank(dot) {
             return;
         }
-        let mut shown = [if self.config.speck == Speck::Hold { BLACK } else { transferred }];
-        if self.config.speck == Speck::Hold && dot > 0 {
-            Span { card: self, dots: dot - 1..dot }.draw(&mut shown);
-        }
+        let shown = match self.config.speck {
+            Speck::Transferred => transferred,
+            Speck::Hold => self.line.last_colour,
+        };
         let dots =
             dot..self.line.dots().min(dot + 1 + usize::from(self.registers.get(EIGHT_BIT_PIXELS)));
-        self.line.speck = Some((dots.start as u16..dots.end as u16, shown[0]));
+        self.line.speck = Some((dots.start as u16..dots.end as u16, shown));
         self.disturb(dots, screen);
     }
 

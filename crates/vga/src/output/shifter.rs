@@ -147,8 +147,13 @@ impl Shifter<'_> {
         self.shift(planes, cell, self.word(planes, cell))
     }
 
+    /// One cell of CGA snow: the CPU's byte is both code and attribute.
+    pub fn collided(self, cell: usize, byte: u8) -> Cell {
+        self.shift(self.card.planes(), cell, u32::from(byte) * 0x0101)
+    }
+
     /// One cell, from a word in the shift registers.
-    pub fn shift(self, planes: &Planes, cell: usize, word: u32) -> Cell {
+    fn shift(self, planes: &Planes, cell: usize, word: u32) -> Cell {
         match self.mode() {
             Mode::Text => Text::new(self).shift(planes, self.counter(cell), word),
             Mode::Packed => Cell::graphics(word),

@@ -4,6 +4,7 @@ use core::ops::Range;
 
 use super::colours::Pairs;
 use super::shifter::{Cell, Shifter};
+use crate::card::InFlight;
 use crate::reg::*;
 use crate::{BLACK, Card, Colour, Nanos, Planes, Snow};
 
@@ -136,12 +137,12 @@ impl<'a> Span<'a> {
     /// Draws the span as the viewer sees it, with border, blanking and snow.
     pub fn draw(&self, out: &mut [Colour]) {
         self.draw_without_snow(out);
-        let (line, table) = (&self.card.line, &self.card.colours.dots);
+        let line = &self.card.line;
+        if let Some(InFlight { cell, snow: Some(dots), .. }) = line.in_flight {
+            self.put_cell(cell.into(), dots, out);
+        }
         if let Some((cell, byte)) = line.collision {
-            let cell = usize::from(cell);
-            let dots = self.shifter().shift(self.card.planes(), cell, u32::from(byte) * 0x0101);
-            self.put_cell(cell, dots, table, out);
-            self.blank(BLACK, out);
+            self.put_cell(cell.into(), self.shifter().collided(cell.into(), byte), out);
         }
         if let Some((dots, colour)) = &line.speck {
             self.part(out, usize::from(dots.start)..dots.end.into()).fill(*colour);
@@ -149,11 +150,11 @@ impl<'a> Span<'a> {
         }
     }
 
-    fn draw_without_snow(&self, out: &mut [Colour]) {
+    /// Draws the span as a card without snow would.
+    pub fn draw_without_snow(&self, out: &mut [Colour]) {
         self.draw_from(self.card.planes(), out);
-        if let Some((cell, dots)) = self.card.line.in_flight {
-            self.put_cell(cell.into(), dots, &self.card.colours.dots, out);
-            self.blank(BLACK, out);
+        if let Some(InFlight { cell, dots, .. }) = self.card.line.in_flight {
+            self.put_cell(cell.into(), dots, out);
         }
     }
 
@@ -210,8 +211,7 @@ impl<'a> Span<'a> {
     /// The cells that the span's dots come from.
     #[inline]
     fn cells(&self) -> Range<usize> {
-        let line = &self.card.line;
-        line.cell_at(self.dots.start).0..line.cell_at(self.dots.end - 1).0 + 1
+        self.card.line.cells_of(&self.dots)
     }
 
     /// The part of `out` that holds `dots`.
@@ -266,13 +266,14 @@ impl<'a> Span<'a> {
     }
 
     /// Replaces the dots of one cell.
-    fn put_cell(&self, cell: usize, dots: Cell, table: &Pairs<Colour>, out: &mut [Colour]) {
-        let (line, dots) = (&self.card.line, dots.dots(table));
+    fn put_cell(&self, cell: usize, dots: Cell, out: &mut [Colour]) {
+        let (line, dots) = (&self.card.line, dots.dots(&self.card.colours.dots));
         let place = line.dots_of_cell(cell);
         let place = place.start.max(self.dots.start)..place.end.min(self.card.picture_end());
         for (out, dot) in self.part(out, place.clone()).iter_mut().zip(place) {
             *out = dots[line.cell_at(dot).1];
         }
+        self.blank(BLACK, out);
     }
 
     /// Blanking overrides all else.
