@@ -181,8 +181,9 @@ impl Machine {
         };
     }
 
-    /// Runs on to the end of the frame, with no guest if it has not already got there.
-    pub(crate) fn take_frame(&mut self) {
+    /// Lets the frame end, idling until it does, and starts on the next. A [`Session`](crate::Session)
+    /// does this each time that its guest gives way.
+    pub fn take_frame(&mut self) {
         while !self.attend() {
             self.clock.now = self.card.next_event();
         }
