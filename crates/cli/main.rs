@@ -1,2 +1,5 @@
-//! The `retrace` binary.
-fn main() {}
+//! The `retrace` command.
+
+fn main() -> std::process::ExitCode {
+    retrace::main()
+}

@@ -10,6 +10,8 @@ mod words;
 pub use error::{Cause, ScriptError};
 pub use run::ScriptGuest;
 
+use error::Fault;
+
 /// The largest script, in bytes.
 pub const MAX_BYTES: usize = 16 << 20;
 /// How deeply `repeat` and `forever` may nest.
@@ -89,6 +91,9 @@ impl Script {
     /// assert_eq!(error.cause.remedy(), "use `outw` to send a word");
     /// ```
     pub fn parse(name: &str, text: &str) -> Result<Script, ScriptError> {
+        if text.len() > MAX_BYTES {
+            return Err(ScriptError::new(name, "", Fault { span: 0..0, cause: Cause::TooLong }));
+        }
         let text = words::tidy(text);
         match parse::commands(&text) {
             Ok(commands) => Ok(Script { name: name.to_owned(), text, commands }),

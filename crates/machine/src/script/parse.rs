@@ -2,7 +2,7 @@
 
 use super::error::{Cause, Fault};
 use super::words::{self, MEMORY_END, Word};
-use super::{Command, MAX_BYTES, MAX_DEPTH, Op};
+use super::{Command, MAX_DEPTH, Op};
 use crate::bios;
 
 /// How each command is written.
@@ -28,9 +28,6 @@ pub(super) fn keyword(usage: &'static str) -> &'static str {
 }
 
 pub(super) fn commands(text: &str) -> Result<Vec<Command>, Fault> {
-    if text.len() > MAX_BYTES {
-        return Err(Fault { span: 0..0, cause: Cause::TooLong });
-    }
     if let Some(at) = text.find('\0') {
         return Err(Fault { span: at..at, cause: Cause::NotText });
     }

@@ -1,0 +1,95 @@
+//! The command line's outline and its help. Each command has its own arguments in its own module.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+
+use crate::error::Result;
+use crate::guests::Shelf;
+use crate::{list, render, run};
+
+/// An emulated VGA PC that you can stop in mid-scanline. With no command, opens a window.
+#[derive(Debug, Parser)]
+#[command(
+    name = "retrace",
+    version,
+    after_help = "\
+Examples:
+  retrace                                  the gallery, in a window
+  retrace run tear:unsynced                watch a tear
+  retrace check tear:unsynced              find the line that causes it
+  retrace render copper --out copper.png   a picture, with no window
+  retrace check GAME.EXE --keys 30:Enter   judge a DOS program
+
+Exit status: 0 fine; 1 `check` found artefacts, or a script's expectation failed;
+2 the run could not be made."
+)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// List the demos and their variants
+    #[command(after_help = "\
+Examples:
+  retrace list
+  retrace list sprites    with its keys and settings
+  retrace list --json")]
+    List(list::Args),
+
+    /// Run a guest, in a window or without one
+    #[command(after_help = "\
+Examples:
+  retrace run scroll:jerky --machine 286
+  retrace run bars.vga                          reloads when the file changes
+  retrace run --headless TOOL.COM -- /q in.txt  passes on its output and exit code")]
+    Run(run::Args),
+
+    /// Write a guest's picture or sound to a file
+    #[command(after_help = "\
+Examples:
+  retrace render tear:unsynced --frames 40 --out tear.png
+  retrace render copper --frames 140 --out copper.apng
+  retrace render GAME.EXE --frames 300 --keys 30:Enter --out shot-%04d.png
+  retrace render song.mod --frames 4200 --out song.wav")]
+    Render(render::Args),
+
+    /// Print a completion script for a shell
+    #[command(after_help = "\
+Example:
+  retrace completions bash > ~/.local/share/bash-completion/completions/retrace")]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
+}
+
+/// The command line of this program. A user's own guest gives it its name, and is the default.
+pub(crate) fn command(shelf: &Shelf) -> clap::Command {
+    match &shelf.own {
+        Some(own) => Cli::command().name(own.name.clone()),
+        None => change_guest_argument(Cli::command(), |guest| guest.required(true)),
+    }
+}
+
+fn change_guest_argument(
+    command: clap::Command,
+    change: impl Fn(clap::Arg) -> clap::Arg,
+) -> clap::Command {
+    command.mut_subcommands(|subcommand| {
+        subcommand.mut_args(|arg| if arg.get_id() == "guest" { change(arg) } else { arg })
+    })
+}
+
+pub(crate) fn print_completions(shell: Shell, shelf: &Shelf) -> Result<ExitCode> {
+    let mut command = command(shelf);
+    let name = command.get_name().to_owned();
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, name, &mut script);
+    std::io::stdout().write_all(&script)?;
+    Ok(ExitCode::SUCCESS)
+}
