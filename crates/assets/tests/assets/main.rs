@@ -1,8 +1,10 @@
 //! The readers, on files written here.
 
+mod meshes;
 mod palettes;
 mod pictures;
 mod songs;
+mod voxels;
 mod writers;
 
 use proptest::test_runner::{Config, RngSeed};
