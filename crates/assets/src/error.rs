@@ -50,6 +50,14 @@ pub enum Error {
         /// The part that is not read.
         feature: String,
     },
+    /// The file holds nothing to show.
+    #[error("this {format} file has no {lacks}, so there is nothing to show; export it again")]
+    Empty {
+        /// The format's name.
+        format: &'static str,
+        /// What it lacks: "faces".
+        lacks: &'static str,
+    },
     /// The file is past a stated limit.
     #[error("{found} is over the limit of {limit}; use a smaller one")]
     TooLarge {

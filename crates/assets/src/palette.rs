@@ -80,7 +80,7 @@ fn read_raw(bytes: &[u8]) -> Result<Palette> {
 }
 
 /// Lines ended in the way of DOS, Unix or the old Macintosh, trimmed of spaces and DOS's Ctrl-Z.
-fn split_lines(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn split_lines(text: &str) -> impl Iterator<Item = &str> {
     text.trim_end_matches('\x1A').lines().flat_map(|line| line.split('\r')).map(str::trim)
 }
 
@@ -117,7 +117,7 @@ fn read_colours<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<Pal
         colours.push(colour);
     }
     if colours.is_empty() {
-        return Err(Error::Truncated { format: "palette", part: "list of colours" });
+        return Err(Error::Empty { format: "palette", lacks: "colours" });
     }
     Ok(Palette(colours))
 }

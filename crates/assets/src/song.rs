@@ -1,6 +1,7 @@
 //! ProTracker modules and their relatives, played by `xmrsplayer`.
 
 use std::fmt;
+use std::sync::Arc;
 
 use xmrs::prelude::{CellNote, Module};
 use xmrs::tracker::import::amiga::amiga_module::AmigaModule;
@@ -21,7 +22,7 @@ pub struct Song {
     /// The file as written, for showing.
     score: AmigaModule,
     /// The same, arranged for playing.
-    module: Module,
+    module: Arc<Module>,
 }
 
 /// What one channel is told on one row of a pattern.
@@ -61,7 +62,7 @@ impl Song {
                 limit: MAX_SONG_CHANNELS.to_string(),
             });
         }
-        Ok(Self { module: score.to_module(), score })
+        Ok(Self { module: score.to_module().into(), score })
     }
 
     /// The name that its author gave it.
@@ -91,8 +92,8 @@ impl Song {
     }
 
     /// Starts the song, at `rate` samples a second.
-    pub fn play(&self, rate: u32) -> Player<'_> {
-        let engine = XmrsPlayer::new(&self.module, rate, 0);
+    pub fn play(&self, rate: u32) -> Player {
+        let engine = Engine::new(self.module.clone(), |module| XmrsPlayer::new(module, rate, 0));
         Player { engine, channels: self.channels(), levels: Vec::new() }
     }
 }
@@ -151,21 +152,30 @@ impl fmt::Display for Note {
     }
 }
 
+self_cell::self_cell! {
+    /// The player together with the module that it borrows, so that it can outlive its caller.
+    struct Engine {
+        owner: Arc<Module>,
+        #[not_covariant]
+        dependent: XmrsPlayer,
+    }
+}
+
 /// A song being played: an endless iterator of left and right samples.
-pub struct Player<'a> {
-    engine: XmrsPlayer<'a>,
+pub struct Player {
+    engine: Engine,
     channels: usize,
     levels: Vec<(i16, i16)>,
 }
 
-impl Player<'_> {
+impl Player {
     /// The row that is sounding.
     pub fn position(&self) -> Position {
-        Position {
-            order: self.engine.get_current_table_index(),
-            pattern: self.engine.playing_pattern(),
-            row: self.engine.playing_row(),
-        }
+        self.engine.with_dependent(|_, player| Position {
+            order: player.get_current_table_index(),
+            pattern: player.playing_pattern(),
+            row: player.playing_row(),
+        })
     }
 
     /// Each channel's part in the last sample, for drawing scopes.
@@ -176,11 +186,12 @@ impl Player<'_> {
     }
 }
 
-impl Iterator for Player<'_> {
+impl Iterator for Player {
     type Item = [i16; 2];
 
     fn next(&mut self) -> Option<[i16; 2]> {
-        self.levels = self.engine.samples_from_channels().unwrap_or_default();
+        let levels = self.engine.with_dependent_mut(|_, player| player.samples_from_channels());
+        self.levels = levels.unwrap_or_default();
         let sum = |(l, r), &(left, right): &(i16, i16)| (l + i32::from(left), r + i32::from(right));
         let (left, right) = self.levels.iter().fold((0, 0), sum);
         Some([left, right].map(|level| (level / 2).clamp(i16::MIN.into(), i16::MAX.into()) as i16))

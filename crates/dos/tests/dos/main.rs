@@ -1,0 +1,4 @@
+//! Guests written against the library, run on the machine.
+
+mod audio;
+mod gfx;
