@@ -22,8 +22,9 @@ impl Ramp {
         self.dithered(brightness, 0.5)
     }
 
+    /// One of the two entries on either side of a brightness, chosen by a threshold from [`dither`].
     #[inline(always)]
-    pub(crate) fn dithered(self, brightness: f32, threshold: f32) -> u8 {
+    pub fn dithered(self, brightness: f32, threshold: f32) -> u8 {
         self.first + level(brightness, self.last.saturating_sub(self.first), threshold)
     }
 

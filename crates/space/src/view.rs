@@ -85,7 +85,12 @@ impl View {
 
     /// The point of the world that appears at `pixel`, `depth` ahead of the eye.
     pub fn unproject(&self, pixel: DVec2, depth: f64) -> DVec3 {
-        self.eye + self.to_screen.inverse() * (DVec3::new(pixel.x, 1.0, pixel.y) * depth)
+        self.eye + self.ray(pixel) * depth
+    }
+
+    /// The step in the world that goes from the eye through `pixel` to a depth of one unit.
+    pub fn ray(&self, pixel: DVec2) -> DVec3 {
+        self.to_screen.inverse() * DVec3::new(pixel.x, 1.0, pixel.y)
     }
 
     /// How many pixels, across and down, one unit covers at a depth of one unit.
