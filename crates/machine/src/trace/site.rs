@@ -6,10 +6,42 @@ use std::panic::Location;
 /// A real-mode address.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FarAddress {
-    /// CS.
+    /// The segment.
     pub segment: u16,
-    /// IP.
+    /// The offset into it.
     pub offset: u16,
+}
+
+impl FarAddress {
+    /// `segment:offset`.
+    #[inline]
+    pub const fn new(segment: u16, offset: u16) -> Self {
+        Self { segment, offset }
+    }
+
+    /// The physical address, before any wrap at 1 MiB.
+    #[inline]
+    pub const fn linear(self) -> u32 {
+        ((self.segment as u32) << 4) + self.offset as u32
+    }
+
+    /// That many bytes further on in the same segment.
+    #[inline]
+    pub const fn plus(self, bytes: u16) -> Self {
+        Self::new(self.segment, self.offset.wrapping_add(bytes))
+    }
+
+    /// As memory holds it, with the segment in the high word.
+    #[inline]
+    pub const fn packed(self) -> u32 {
+        (self.segment as u32) << 16 | self.offset as u32
+    }
+
+    /// From a pointer in memory.
+    #[inline]
+    pub const fn unpack(pointer: u32) -> Self {
+        Self::new((pointer >> 16) as u16, pointer as u16)
+    }
 }
 
 impl fmt::Display for FarAddress {
