@@ -1,0 +1,99 @@
+//! Tears in the palette: one frame shows some changed entries old and others new.
+//!
+//! An entry written more than once in a picture is a raster effect, so a palette cannot flicker.
+
+use std::ops::Range;
+
+use retrace_vga::{Dac, Span};
+
+use super::scan::Side;
+use super::{Fault, Sighting};
+use crate::pictures::Recolouring;
+use crate::{Kind, Medium};
+
+/// The writes to entries that a picture wrote exactly once, in order.
+pub(crate) fn entries_written_once(writes: &[Recolouring]) -> Vec<Recolouring> {
+    let mut counts = [0_u32; 256];
+    writes.iter().for_each(|write| counts[usize::from(write.entry)] += 1);
+    writes.iter().filter(|write| counts[usize::from(write.entry)] == 1).copied().collect()
+}
+
+/// Where each entry was first shown in one frame, as its old colour and as its new.
+type Seen = [[Option<Sighting>; 2]; 256];
+
+pub(super) struct PaletteScan {
+    writes: Vec<Recolouring>,
+    new: Dac,
+    /// Each frame that showed a changed entry.
+    frames: Vec<(u64, Box<Seen>)>,
+    indices: Vec<u8>,
+}
+
+impl PaletteScan {
+    /// `None` if these writes cannot tear: they change nothing, or share one vertical gap.
+    pub fn new(writes: &[Recolouring], old: &Dac, new: &Dac) -> Option<Self> {
+        let mut writes = entries_written_once(writes);
+        writes.retain(|write| {
+            old.entries[usize::from(write.entry)] != new.entries[usize::from(write.entry)]
+        });
+        let frame = writes.first()?.cause.beam.frame;
+        if writes.iter().all(|write| !write.in_view && write.cause.beam.frame == frame) {
+            return None;
+        }
+        Some(Self { writes, new: new.clone(), frames: Vec::new(), indices: Vec::new() })
+    }
+
+    /// Takes in `dots` of a span of the picture area, from its first. They show one side
+    /// throughout if they are `outside` the picture's time.
+    pub fn span(
+        &mut self,
+        span: &Span<'_>,
+        dots: Range<usize>,
+        outside: Option<Side>,
+        sight: impl Fn(usize) -> Sighting,
+    ) {
+        let frame = span.card().frame();
+        if self.frames.last().is_none_or(|(last, _)| *last != frame) {
+            self.frames.push((frame, Box::new([[None; 2]; 256])));
+        }
+        let Some((_, seen)) = self.frames.last_mut() else { return };
+        self.indices.resize(dots.len(), 0);
+        span.dac_indices(0, &mut self.indices);
+        let mut present = [false; 256];
+        self.indices.iter().for_each(|&entry| present[usize::from(entry)] = true);
+        for entry in
+            self.writes.iter().map(|write| write.entry).filter(|&entry| present[usize::from(entry)])
+        {
+            let at = usize::from(entry);
+            let side =
+                outside.unwrap_or(if span.card().dac().entries[at] == self.new.entries[at] {
+                    Side::New
+                } else {
+                    Side::Old
+                });
+            if seen[at][side as usize].is_none() {
+                let mut using = dots
+                    .clone()
+                    .zip(&self.indices)
+                    .filter(|&(_, &index)| index == entry)
+                    .map(|(dot, _)| dot);
+                seen[at][side as usize] = using.find(|&dot| span.source(dot).is_some()).map(&sight);
+            }
+        }
+    }
+
+    /// The first write whose entry was shown on the other side of the beam from the first's.
+    pub fn tear(&self) -> Option<Fault> {
+        self.frames.iter().find_map(|(_, seen)| {
+            let mut sides = [false; 2];
+            self.writes.iter().find_map(|write| {
+                let [old, new] = seen[usize::from(write.entry)];
+                let other = if sides[Side::New as usize] { old } else { new };
+                sides = [sides[0] | old.is_some(), sides[1] | new.is_some()];
+                other
+                    .filter(|_| sides == [true; 2])
+                    .map(|dot| Fault::new(Kind::Tear, Medium::Palette, write.cause, dot))
+            })
+        })
+    }
+}

@@ -1,0 +1,5 @@
+//! The lab, on guests whose faults are known.
+
+mod artefacts;
+mod guests;
+mod history;
