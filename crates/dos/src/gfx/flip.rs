@@ -11,6 +11,9 @@ const FRAME_ENDED: u8 = 0x80;
 const VERTICAL_RETRACE_END: u8 = 0x11;
 const ARMED: u8 = 4;
 const DISABLED: u8 = 5;
+/// Where an AT would take that bit as an interrupt.
+const SECOND_PIC_MASK: u16 = 0xA1;
+const IRQ_9: u8 = 0x02;
 
 /// Pages that take turns on the screen, from [`Video::pages`](super::Video::pages).
 #[derive(Debug)]
@@ -51,7 +54,10 @@ impl Pages {
         if self.pages.len() <= 2 {
             return self.flip_to(pc, (0, 0));
         }
-        if self.pending && pc.inp(STATUS_0) & FRAME_ENDED == 0 {
+        if !self.pending {
+            let masked = pc.inp(SECOND_PIC_MASK);
+            pc.outp(SECOND_PIC_MASK, masked | IRQ_9); // The flag is for reading, not interrupting.
+        } else if pc.inp(STATUS_0) & FRAME_ENDED == 0 {
             pc.wait_retrace();
         }
         self.back().request(pc, (0, 0));

@@ -124,7 +124,8 @@ fn pictures_shown(pages: usize, millis: u32) -> usize {
 #[test]
 fn a_third_page_keeps_a_late_picture_from_halving_the_rate() {
     assert_eq!([pictures_shown(2, 0), pictures_shown(3, 0)], [60, 60]);
-    assert!(pictures_shown(2, 13) <= 31 && pictures_shown(3, 13) >= 48);
+    let [double, triple] = [2, 3].map(|pages| pictures_shown(pages, 13));
+    assert!(double <= 31 && triple >= 48, "{double} and {triple}");
 }
 
 #[test]
