@@ -1,0 +1,3 @@
+//! The machine, through its public interface.
+
+mod bus;
