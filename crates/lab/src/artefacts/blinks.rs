@@ -23,6 +23,8 @@ const PAGE: usize = 1024;
 struct Change {
     /// The value before it.
     previous: u32,
+    /// The last value that the pixel kept for long: its background.
+    resting: u32,
     site: u32,
     time: Nanos,
     /// How long the previous value had lasted, in nanoseconds.
@@ -99,13 +101,10 @@ impl Blinks {
         } else {
             0
         };
-        *change = Change {
-            previous: before,
-            site,
-            time: now,
-            previous_lasted: lasted.min(RECURRING).0 as u32,
-            returns,
-        };
+        let resting =
+            if lasted >= BRIEF * 2 || last.time == Nanos::ZERO { before } else { last.resting };
+        let previous_lasted = lasted.min(RECURRING).0 as u32;
+        *change = Change { previous: before, resting, site, time: now, previous_lasted, returns };
         if returns >= RETURNS - 1 {
             self.watch_until = now + BRIEF * 2;
         }
@@ -113,9 +112,12 @@ impl Blinks {
             return None;
         }
 
-        // Noise can alternate too, but it does so evenly and from one site.
+        // Where one site erases to the background and another draws, the erasure is what passes.
+        // Otherwise it is much the shorter value, since noise and animation alternate evenly.
         let rested = Nanos(last.previous_lasted.into());
-        let passing = if site == last.site { lasted * 2 <= rested } else { lasted <= rested };
+        let erases =
+            |value: u32, lasts: Nanos| site != last.site && value == resting && lasts < BRIEF;
+        let passing = erases(before, lasted) || (lasted * 2 <= rested && !erases(after, rested));
         let fetch = self.fetches[usize::from(offset)];
         let colour = |word: u32| card.dac().entries[(word >> (8 * plane)) as usize & 0xFF];
         let visible =

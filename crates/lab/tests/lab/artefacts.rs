@@ -131,15 +131,18 @@ fn sweeps_are_found_after_a_larger_background() {
 
 #[test]
 fn a_brief_erasure_is_flicker_with_no_boundary_to_go_by() {
-    let text = "mode 13h\nforever\nfill A000:7D00 3200 0 # cause\ndelay 2000\nfill A000:7D00 3200 14\ndelay 9000\nend";
-    let report = verdict(text);
-    let flickers: Vec<_> = report
-        .artefacts
-        .iter()
-        .filter(|finding| finding.kind == Kind::Flicker)
-        .map(|finding| finding.site)
-        .collect();
-    assert_eq!(flickers, causes(text));
+    for (erased, drawn) in [(2000, 9000), (0, 0), (5000, 100)] {
+        let text = format!(
+            "mode 13h\nforever\nfill A000:7D00 3200 0 # cause\ndelay {erased}\nfill A000:7D00 3200 14\ndelay {drawn}\nend"
+        );
+        let flickers =
+            verdict(&text).artefacts.into_iter().filter(|finding| finding.kind == Kind::Flicker);
+        assert_eq!(
+            flickers.map(|finding| finding.site).collect::<Vec<_>>(),
+            causes(&text),
+            "{erased} {drawn}"
+        );
+    }
 }
 
 #[test]
