@@ -58,6 +58,16 @@ Examples:
   retrace render song.mod --frames 4200 --out song.wav")]
     Render(render::Args),
 
+    /// Edit, pack, unpack, export or measure a procedural scene
+    #[cfg(feature = "gallery")]
+    #[command(after_help = "\
+Examples:
+  retrace scene edit town.toml
+  retrace scene pack town.toml --out town.rsc
+  retrace scene export town.rsc --out town.glb
+  retrace run town.rsc                           plays it")]
+    Scene(crate::scene::Args),
+
     /// Print a completion script for a shell
     #[command(after_help = "\
 Example:

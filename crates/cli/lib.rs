@@ -32,6 +32,8 @@ mod options;
 mod progress;
 mod render;
 mod run;
+#[cfg(feature = "gallery")]
+mod scene;
 #[cfg(feature = "window")]
 mod window;
 
@@ -72,6 +74,8 @@ fn dispatch(command: Option<Command>, shelf: &Shelf) -> Result<ExitCode> {
         Command::List(args) => list::run(&args, shelf),
         Command::Run(args) => run::run(&args, shelf),
         Command::Render(args) => render::run(&args, shelf),
+        #[cfg(feature = "gallery")]
+        Command::Scene(args) => scene::run(&args),
         Command::Completions { shell } => args::print_completions(shell, shelf),
     }
 }

@@ -3,3 +3,4 @@
 pub mod art;
 pub mod fonts;
 pub mod music;
+pub mod scenes;

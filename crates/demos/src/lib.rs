@@ -19,6 +19,7 @@ mod intro;
 mod solid;
 
 pub use demo::{Demo, DemoError, Entry, Main, Setup, Start, Variant};
+pub use intro::scene_player;
 
 const GROUPS: [(&str, &[Demo]); 4] = [
     ("The beam", beam::DEMOS),

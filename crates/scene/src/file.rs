@@ -1,7 +1,10 @@
 //! A scene as it came from a file of either form, so that its errors can point into that file.
 
 use std::fmt;
+use std::fs::File;
+use std::io::Read;
 use std::ops::Range;
+use std::path::Path;
 
 use miette::{NamedSource, SourceSpan};
 
@@ -31,6 +34,19 @@ pub enum Form {
 }
 
 impl SceneFile {
+    /// Reads a file, as [`SceneFile::decode`] does its bytes.
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        let name = path.display().to_string();
+        let mut bytes = Vec::new();
+        let most = limits::TEXT_BYTES as u64 + 1;
+        File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)).map_err(
+            |cause| {
+                FileError::new(&name, format!("{cause}; check the file's name and permissions"))
+            },
+        )?;
+        Self::decode(&name, &bytes)
+    }
+
     /// Reads a file's bytes. It is packed if it begins as one or its `name` ends in `.rsc`.
     ///
     /// A scene with wrong names or values is still read, so that an editor can put it right;

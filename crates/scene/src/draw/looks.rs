@@ -71,13 +71,13 @@ impl Finish {
     fn of(material: &Material, world: &World) -> Self {
         const GLOW_EDGE: f32 = 0.125;
         let threshold = 1.0 - material.glow * (1.0 + GLOW_EDGE);
-        let glow = |along: f32| ((along - threshold) / GLOW_EDGE).clamp(0.0, 1.0);
-        Self {
-            image: world.image_named(&material.texture).cloned(),
-            tile: material.tile,
-            gradient: Gradient::of(&material.colour, glow),
-            shine: material.shine,
-        }
+        let image = world.image_named(&material.texture).cloned();
+        let glow = |along: f32| match image {
+            Some(_) => ((along - threshold) / GLOW_EDGE).clamp(0.0, 1.0),
+            None => material.glow,
+        };
+        let gradient = Gradient::of(&material.colour, glow);
+        Self { image, tile: material.tile, gradient, shine: material.shine }
     }
 }
 

@@ -152,7 +152,8 @@ record! {
         tile: Vec2 = Vec2::ONE => Pair,
         /// The strength of highlights.
         shine: f32 = 0.0 => Number(0.0..=1.0),
-        /// The share of the gradient, from its white end, that gives its own light.
+        /// How much it gives its own light. With a texture, the share of the gradient that does,
+        /// from the white end.
         glow: f32 = 0.0 => Number(0.0..=1.0),
     }
 }
