@@ -8,7 +8,7 @@ use clap_complete::Shell;
 
 use crate::error::Result;
 use crate::guests::Shelf;
-use crate::{list, render, run};
+use crate::{check, list, render, run, trace};
 
 /// An emulated VGA PC that you can stop in mid-scanline. With no command, opens a window.
 #[derive(Debug, Parser)]
@@ -57,6 +57,23 @@ Examples:
   retrace render GAME.EXE --frames 300 --keys 30:Enter --out shot-%04d.png
   retrace render song.mod --frames 4200 --out song.wav")]
     Render(render::Args),
+
+    /// Find each tear, flicker and snow, and name the line that caused it
+    #[command(after_help = "\
+Examples:
+  retrace check tear:unsynced
+  retrace check tear:wait-retrace --machine all
+  retrace check GAME.EXE --frames 2000 --keys 30:Enter --report game.html
+  retrace check bars.vga --strict --allow dac-8bit --json")]
+    Check(check::Args),
+
+    /// Print each access with its time, the beam's place, its site and its meaning
+    #[command(after_help = "\
+Examples:
+  retrace trace tear:page-flip --frames 10..12 --kind out
+  retrace trace copper --frames 5..6 --port 3C8-3C9 --scanlines 100..104
+  retrace trace GAME.EXE --frames 200..201 --address A7D00-A7E3F --expand --json")]
+    Trace(trace::Args),
 
     /// Edit, pack, unpack, export or measure a procedural scene
     #[cfg(feature = "gallery")]

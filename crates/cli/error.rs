@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use miette::{MietteDiagnostic, MietteHandlerOpts, Report};
+use retrace_lab::explain::Diagnostic;
 use retrace_machine::{Failure, Session, Status};
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
@@ -18,8 +19,8 @@ const COULD_NOT_RUN: u8 = 2;
 pub(crate) enum Error {
     /// The run could not be made.
     Failed(Report),
-    /// The card did not do what a script expected.
-    Unmet(Report),
+    /// The guest could not go on, which calls for this exit status.
+    Guest(Box<Diagnostic>, u8),
     /// Whoever was reading standard output has seen enough.
     ClosedPipe,
 }
@@ -49,31 +50,14 @@ impl Error {
         Error::new(format!("cannot write {}: {cause}", path.display()), remedy)
     }
 
-    fn of_guest(failure: &Failure, session: &Session) -> Error {
-        let site = session.describe(failure.site);
-        let mut message = match failure.site {
-            retrace_machine::Site::Host => failure.cause.clone(),
-            _ => format!("{}: {}", site.name, failure.cause),
-        };
-        message += &format!(" (frame {})", session.machine().frames() - 1);
-        for line in site.listing.iter().filter(|line| line.is_site) {
-            message += &format!("\n{} | {}", line.label, line.text);
-        }
-        let report = Report::new(MietteDiagnostic {
-            help: failure.remedy.clone(),
-            ..MietteDiagnostic::new(message)
-        });
-        if failure.unmet_expectation { Error::Unmet(report) } else { Error::Failed(report) }
-    }
-
     /// Tells the user, and gives the exit status.
     pub(crate) fn report(self) -> ExitCode {
-        let (report, status) = match self {
-            Error::Failed(report) => (report, COULD_NOT_RUN),
-            Error::Unmet(report) => (report, FOUND_FAULT),
+        let (message, status) = match self {
+            Error::Failed(report) => (format!("{:?}", Shown(&report)), COULD_NOT_RUN),
+            Error::Guest(diagnostic, status) => (format!("{diagnostic:#}"), status),
             Error::ClosedPipe => return ExitCode::SUCCESS,
         };
-        let _ = write!(io::stderr(), "{:?}", Shown(&report));
+        let _ = anstream::stderr().write_all(message.as_bytes());
         ExitCode::from(status)
     }
 }
@@ -94,9 +78,14 @@ impl std::fmt::Debug for Shown<'_> {
 /// The cause and the remedy, on a line each.
 impl Display for Error {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (Error::Failed(report) | Error::Unmet(report)) = self else { return Ok(()) };
-        write!(f, "{report}")?;
-        report.help().map_or(Ok(()), |remedy| write!(f, "\n{remedy}"))
+        match self {
+            Error::Failed(report) => {
+                write!(f, "{report}")?;
+                report.help().map_or(Ok(()), |remedy| write!(f, "\n{remedy}"))
+            }
+            Error::Guest(diagnostic, _) => diagnostic.fmt(f),
+            Error::ClosedPipe => Ok(()),
+        }
     }
 }
 
@@ -118,10 +107,15 @@ impl From<io::Error> for Error {
 
 /// Fails if the guest has.
 pub(crate) fn ensure_unfailed(session: &Session) -> Result<()> {
-    match session.status() {
-        Status::Failed(failure) => Err(Error::of_guest(failure, session)),
-        _ => Ok(()),
-    }
+    let Status::Failed(failure) = session.status() else { return Ok(()) };
+    let frame = session.machine().frames() - 1;
+    let diagnostic = Diagnostic::of_failure(failure, frame, |site| session.describe(site));
+    Err(Error::Guest(Box::new(diagnostic), status_of(failure)))
+}
+
+/// The exit status for a guest that could not go on.
+pub(crate) fn status_of(failure: &Failure) -> u8 {
+    if failure.unmet_expectation { FOUND_FAULT } else { COULD_NOT_RUN }
 }
 
 /// Prints what the guest thinks a person should hear.

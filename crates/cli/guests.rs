@@ -107,6 +107,17 @@ pub(crate) fn unknown_name(name: &str) -> Error {
 }
 
 impl Found {
+    pub(crate) fn name(&self) -> String {
+        match self {
+            Found::Own(own) => own.name.clone(),
+            Found::Script(path) | Found::Program(path) => path.display().to_string(),
+            #[cfg(feature = "gallery")]
+            Found::Demo(entry, file) => {
+                file.as_ref().map_or(entry.name(), |path| path.display().to_string())
+            }
+        }
+    }
+
     pub(crate) fn start(&self, options: &GuestOptions) -> Result<Session> {
         self.refuse_stray_options(options)?;
         let (profile, snow) = self.own_machine();

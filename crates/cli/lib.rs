@@ -25,15 +25,18 @@
 //! All three are on by default. Bus scripts and your own guest need none.
 
 mod args;
+mod check;
 mod error;
 mod guests;
 mod list;
 mod options;
 mod progress;
+mod ranges;
 mod render;
 mod run;
 #[cfg(feature = "gallery")]
 mod scene;
+mod trace;
 #[cfg(feature = "window")]
 mod window;
 
@@ -76,6 +79,8 @@ fn dispatch(command: Option<Command>, shelf: &Shelf) -> Result<ExitCode> {
         Command::Render(args) => render::run(&args, shelf),
         #[cfg(feature = "gallery")]
         Command::Scene(args) => scene::run(&args),
+        Command::Check(args) => check::run(&args, shelf),
+        Command::Trace(args) => trace::run(&args, shelf),
         Command::Completions { shell } => args::print_completions(shell, shelf),
     }
 }

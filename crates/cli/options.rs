@@ -91,6 +91,18 @@ pub(crate) struct MachineOptions {
     no_retrace_irq: bool,
 }
 
+impl GuestOptions {
+    /// These options once for each machine that they name.
+    pub(crate) fn for_each_machine(&self) -> impl Iterator<Item = GuestOptions> {
+        let profiles = self.machine.profiles.unwrap_or_default();
+        (0..profiles.len().max(1)).map(|n| {
+            let mut options = self.clone();
+            profiles.get(n).into_iter().for_each(|&profile| options.machine.choose(profile));
+            options
+        })
+    }
+}
+
 impl MachineOptions {
     /// Makes `profile` the only machine.
     pub(crate) fn choose(&mut self, profile: Profile) {

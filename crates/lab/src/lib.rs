@@ -7,6 +7,7 @@ mod artefacts;
 mod check;
 mod checker;
 mod exhibit;
+pub mod explain;
 pub mod export;
 mod history;
 mod mistakes;
