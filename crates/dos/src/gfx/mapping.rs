@@ -2,12 +2,13 @@
 //!
 //! All three work backwards, from each pixel of the screen to a texel, so there are no holes.
 
-use super::{Bitmap, Canvas, Point, Rect, cycles};
+use super::{Bitmap, Canvas, Point, Rect, TRANSPARENT, cycles};
 
 /// Says which place in a bitmap is seen at each place on the screen.
 ///
 /// Its three rows, each multiplied by `(x, y, 1)`, give `(u, v, w)`; the texel is `(u / w, v / w)`.
-/// Where `w` is not positive there is nothing: that is the sky above a floor.
+/// Where `w` is not positive there is nothing: that is the sky above a floor. It is exact for
+/// texels within a million of the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mapping(pub [[f32; 3]; 3]);
 
@@ -51,11 +52,46 @@ impl Mapping {
     }
 
     /// The texel seen at the centre of a pixel, if any.
+    pub fn texel(&self, pixel: Point) -> Option<Point> {
+        let (texel, seen) = self.project(pixel);
+        seen.then_some(texel.map(|place| place as i32).into())
+    }
+
+    /// A texel's place, in whole numbers, and whether it is seen at all.
     #[inline]
-    pub fn texel(&self, (x, y): Point) -> Option<Point> {
+    fn project(&self, (x, y): Point) -> ([f32; 2], bool) {
         let (x, y) = (x as f32 + 0.5, y as f32 + 0.5);
-        let [u, v, w] = self.0.map(|[per_x, per_y, rest]| per_x * x + (per_y * y + rest));
-        (w > 0.0).then(|| (floor(u / w), floor(v / w)))
+        let term = |[per_x, per_y, rest]: [f32; 3]| per_x * x + (per_y * y + rest);
+        let (u, v, w) = (term(self.0[0]), term(self.0[1]), term(self.0[2]));
+        ([floor(u / w), floor(v / w)], w > 0.0)
+    }
+
+    /// Fills `pixels` from `start` rightwards, with `fold` bringing a place into a side's length.
+    ///
+    /// The arithmetic has a loop to itself, with no branch, so that the host does it in vectors.
+    #[inline]
+    fn sample(
+        &self,
+        bitmap: &Bitmap,
+        start: Point,
+        pixels: &mut [u8],
+        fold: impl Fn(f32, f32) -> f32,
+    ) {
+        const BATCH: usize = 64;
+        let (width, height) = (bitmap.width() as f32, bitmap.height() as f32);
+        for (left, batch) in (start.0..).step_by(BATCH).zip(pixels.chunks_mut(BATCH)) {
+            let mut indices = [0; BATCH];
+            for (step, index) in indices.iter_mut().enumerate() {
+                let ([u, v], seen) = self.project((left + step as i32, start.1));
+                let (u, v) = (fold(u, width), fold(v, height));
+                let inside = seen & (u >= 0.0) & (u < width) & (v >= 0.0) & (v < height);
+                let place = whole(v).wrapping_mul(bitmap.width() as u32).wrapping_add(whole(u));
+                *index = if inside { place } else { u32::MAX };
+            }
+            for (pixel, index) in batch.iter_mut().zip(indices) {
+                *pixel = bitmap.pixels().get(index as usize).copied().unwrap_or(TRANSPARENT);
+            }
+        }
     }
 
     /// Without a change of depth along a row, a period routine needs no divides in its inner loop.
@@ -92,15 +128,15 @@ impl Canvas<'_, '_> {
         let texel = |pixel: i32, pixels: i32, texels: i32| {
             ((2 * i64::from(pixel) + 1) * i64::from(texels) / (2 * i64::from(pixels))) as i32
         };
-        let columns: Vec<i32> = (shown.x..shown.right())
-            .map(|x| texel(x - rect.x, rect.width, sprite.width()))
-            .collect();
-        let rows: Vec<i32> = (shown.y..shown.bottom())
-            .map(|y| texel(y - rect.y, rect.height, sprite.height()))
-            .collect();
-        let colour = |(x, y): Point| sprite[(columns[x as usize], rows[y as usize])];
+        let column = |x: i32| texel(x - rect.x, rect.width, sprite.width()) as usize;
+        let columns: Vec<usize> = (shown.x..shown.right()).map(column).collect();
+        let mut seen = Bitmap::new(shown.width, shown.height);
+        for y in shown.y..shown.bottom() {
+            let texels = sprite.row(texel(y - rect.y, rect.height, sprite.height()));
+            seen.row_mut(y - shown.y).iter_mut().zip(&columns).for_each(|(to, &x)| *to = texels[x]);
+        }
         self.spend(shown.area() * cycles::TEXEL);
-        self.put_solid(&Bitmap::from_fn(shown.width, shown.height, colour), shown.corner());
+        self.put_solid(&seen, shown.corner());
     }
 
     /// Draws a sprite through a mapping, leaving the background where it is transparent.
@@ -112,9 +148,7 @@ impl Canvas<'_, '_> {
         let mut seen = Bitmap::new(around.width, around.height);
         for span in spans.iter().filter(|span| !span.is_empty()) {
             let pixels = &mut seen.row_mut(span.y - around.y)[(span.x - around.x) as usize..];
-            for (x, pixel) in (span.x..span.right()).zip(pixels) {
-                *pixel = mapping.texel((x, span.y)).map_or(0, |texel| sprite.colour(texel));
-            }
+            mapping.sample(sprite, span.corner(), &mut pixels[..span.area()], |place, _| place);
         }
         self.spend(spans.iter().map(|span| span.area() * mapping.cycles() + cycles::CALL).sum());
         self.put_solid(&seen, around.corner());
@@ -125,14 +159,13 @@ impl Canvas<'_, '_> {
     #[track_caller]
     pub fn fill_mapped(&mut self, rect: Rect, texture: &Bitmap, mapping: &Mapping) {
         let shown = rect.intersection(self.clip());
-        if texture.bounds().is_empty() {
-            return;
+        let mut seen = Bitmap::new(shown.width, shown.height);
+        let wrap = |place: f32, side: f32| place - side * floor((place + 0.5) * side.recip());
+        for row in shown.rows() {
+            mapping.sample(texture, row.corner(), seen.row_mut(row.y - shown.y), wrap);
         }
-        let wrapped =
-            |(u, v): Point| texture[(wrap(u, texture.width()), wrap(v, texture.height()))];
-        let colour = |(x, y): Point| mapping.texel((shown.x + x, shown.y + y)).map_or(0, wrapped);
         self.spend(shown.area() * mapping.cycles());
-        self.put(&Bitmap::from_fn(shown.width, shown.height, colour), shown.corner());
+        self.put(&seen, shown.corner());
     }
 }
 
@@ -140,14 +173,17 @@ fn cross(a: [f64; 3], b: [f64; 3]) -> [f64; 3] {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 
-/// `f32::floor` is a library call on the plainest x86-64.
+/// Adding this leaves no bits for a fraction. `f32::floor` and `as` would do, but on the plainest
+/// x86-64 they cannot be vectorised.
+const ROUNDER: f32 = (3 << 22) as f32;
+
 #[inline]
-fn floor(value: f32) -> i32 {
-    let whole = value as i32;
-    whole.saturating_sub(i32::from(whole as f32 > value))
+fn floor(value: f32) -> f32 {
+    let nearest = (value + ROUNDER) - ROUNDER;
+    nearest - if nearest > value { 1.0 } else { 0.0 }
 }
 
 #[inline]
-fn wrap(texel: i32, size: i32) -> i32 {
-    if size & (size - 1) == 0 { texel & (size - 1) } else { texel.rem_euclid(size) }
+fn whole(value: f32) -> u32 {
+    (value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits())
 }
