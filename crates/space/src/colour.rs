@@ -18,6 +18,7 @@ impl Ramp {
     }
 
     /// The entry nearest to a brightness from 0 to 1.
+    #[inline]
     pub fn shade(self, brightness: f32) -> u8 {
         self.dithered(brightness, 0.5)
     }
@@ -105,6 +106,7 @@ impl ShadeTable {
     }
 
     /// The entry for `colour` at a brightness from 0 to 1.
+    #[inline]
     pub fn shade(&self, colour: u8, brightness: f32) -> u8 {
         self.dithered(colour, brightness, 0.5)
     }

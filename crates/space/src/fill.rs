@@ -32,7 +32,7 @@ pub(crate) struct Brush<'a> {
 }
 
 impl Brush<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn fill(&self, frame: &mut Frame, triangle: &[Vertex; 3]) {
         let threshold = |x, y| if self.dithers { dither(x, y) } else { 0.5 };
         let even = triangle[0].varying.z as f32;

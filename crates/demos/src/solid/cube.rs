@@ -101,7 +101,7 @@ struct Cubes {
 
 impl Cubes {
     fn new() -> Self {
-        let mut poses = [DVec3::ZERO, dvec3(-2.7, 0.4, 0.9), dvec3(2.4, 0.0, -0.4)].map(Pose::at);
+        let mut poses = [DVec3::ZERO, dvec3(-2.5, 0.6, 1.2), dvec3(2.3, 0.0, -0.5)].map(Pose::at);
         poses.iter_mut().for_each(|pose| pose.turn_local(dvec3(1.0, 0.4, 0.3), 0.5));
         Self { poses, camera: Camera::new(dvec3(0.0, -5.2, 1.0), DVec3::ZERO) }
     }

@@ -4,7 +4,7 @@ use glam::{DAffine3, DVec2, DVec3, Vec2, dvec3, vec2, vec3};
 use retrace_dos::{Pc, Profile};
 use retrace_space::{Bounds, Camera, Controls, Lens, Material, Mesh, Paint, Ramp};
 
-use super::paintbox::{GREY, Paintbox};
+use super::paintbox::{Paintbox, WHITE};
 use super::pilot::{self, KEY_SETTINGS, Pilot};
 use super::stage::{HEIGHT, Stage, caption};
 use super::studio::{DUSK, Studio};
@@ -77,7 +77,7 @@ fn fly(pc: &mut Pc, mut pilot: Pilot, paintbox: &Paintbox, studio: &Studio, piec
             }
         }
         stage.show(pc, |canvas| {
-            caption(canvas, (6, HEIGHT - 14), &format!("{triangles} triangles"), GREY)
+            caption(canvas, (6, HEIGHT - 14), &format!("{triangles} triangles"), WHITE)
         });
     }
 }

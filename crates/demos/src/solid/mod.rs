@@ -8,6 +8,7 @@ mod voxels;
 mod walker;
 
 mod island;
+mod masonry;
 mod maze;
 mod model;
 mod paintbox;

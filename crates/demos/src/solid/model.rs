@@ -29,7 +29,8 @@ pub fn open(
     paintbox: &mut Paintbox,
 ) -> Result<Vec<(Mesh, Ramp)>, DemoError> {
     let upright = DAffine3::from_mat3(upright(setup)?);
-    let model = Model::open(path).map_err(|cause| unreadable(path, &cause))?;
+    let model = Model::open(path)
+        .map_err(|cause| DemoError::file(format!("{}: {cause}", path.display())))?;
 
     let used = model.parts.iter().flat_map(|part| part.triangles.as_flattened());
     let bounds = Bounds::around(used.map(|&vertex| model.positions[vertex as usize].into()));
@@ -48,11 +49,6 @@ pub fn open(
         (whole.smoothed(CREASE), same_ramp[0].0)
     });
     Ok(meshes.collect())
-}
-
-/// A reader's error, with the file's name.
-pub fn unreadable(path: &Path, cause: &retrace_assets::Error) -> DemoError {
-    DemoError::file(format!("{}: {cause}", path.display()))
 }
 
 /// The turn that brings the file's up to z.

@@ -27,7 +27,7 @@ const SHADES: std::ops::RangeInclusive<usize> = 9..=64;
 
 /// A palette that is being filled from the bottom up.
 pub struct Paintbox {
-    pub colours: [Rgb; 256],
+    colours: [Rgb; 256],
     used: usize,
 }
 

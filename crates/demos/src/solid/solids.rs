@@ -59,8 +59,8 @@ fn solids(pc: &mut Pc, fills: [Fill; 3]) {
 
     let mut stage = Stage::open(pc, &paintbox);
     while stage.next(pc) {
-        let mut camera = Camera::new(dvec3(0.0, -7.0, 2.4), DVec3::Z * 1.2);
-        camera.orbit(0.45 * libm::sin(stage.time * 0.35), 0.0);
+        let mut camera = Camera::new(dvec3(0.0, -7.4, 2.4), DVec3::Z * 1.2);
+        camera.orbit(0.3 * libm::sin(stage.time * 0.35), 0.0);
         let renderer = &mut stage.renderer;
         renderer.look(&camera, &Lens::default());
         studio.draw(renderer, &camera);

@@ -4,9 +4,9 @@
 use std::f32::consts::PI;
 use std::path::Path;
 
-use glam::{DAffine3, DVec3, Vec2, Vec3, dvec3, vec2};
-use rand_pcg::Pcg32;
-use retrace_assets::{VoxelModel, read_file};
+use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3, dvec3, vec2};
+
+use retrace_assets::VoxelModel;
 use retrace_dos::{Pc, Profile};
 use retrace_space::voxel::{self, Cloud, Voxel};
 use retrace_space::{Bounds, Camera, Controls, Lens, Light, Mesh, Pose, Ramp};
@@ -17,6 +17,8 @@ use super::pilot::{self, KEY_SETTINGS, Pilot};
 use super::stage::{HEIGHT, Stage, caption};
 use super::studio::clear_to_sky;
 use super::{model, shapes};
+use crate::flat::dice::{SEED, seed};
+use crate::flat::file;
 use crate::{Demo, DemoError, Main, Setup, Variant};
 
 pub const DEMO: Demo = Demo {
@@ -24,7 +26,7 @@ pub const DEMO: Demo = Demo {
     about: "A million coloured points, or your own MagicaVoxel model, far from the origin.",
     keys: pilot::KEYS,
     settings: &pilot::settings::<{ 3 + KEY_SETTINGS }>(&[
-        ("seed", "which island is raised"),
+        SEED,
         ("mesh", "an OBJ file to turn into points and show"),
         model::UP_SETTING,
     ]),
@@ -39,6 +41,19 @@ const FAR_AWAY: DVec3 = DVec3::new(1e12, -1e12, 0.0);
 /// About how many points a user's model is made across.
 const DETAIL: u16 = 320;
 
+/// Each balloon's distance from the middle of the island, its bearing, and its height.
+const FLEET: [(f64, f64, f64); 9] = [
+    (430.0, 4.9, 190.0),
+    (330.0, 4.0, 250.0),
+    (380.0, 0.3, 150.0),
+    (250.0, 2.0, 290.0),
+    (480.0, 3.1, 130.0),
+    (180.0, 5.9, 330.0),
+    (520.0, 1.2, 270.0),
+    (600.0, 2.4, 340.0),
+    (560.0, 5.7, 90.0),
+];
+
 /// One use of a cloud.
 struct Thing {
     cloud: usize,
@@ -52,6 +67,8 @@ struct Thing {
 struct World {
     paintbox: Paintbox,
     sky: Ramp,
+    /// The colour below the horizon.
+    below: u8,
     clouds: Vec<Cloud>,
     things: Vec<Thing>,
     camera: Camera,
@@ -60,19 +77,19 @@ struct World {
 
 fn start(setup: &Setup) -> Result<Main, DemoError> {
     let pilot = Pilot::new(setup)?;
-    let random = Pcg32::new(setup.number("seed", 6, 0..=u64::MAX)?, 0);
+    let seed = seed(setup)?;
     let world = match (&setup.file, setup.settings.get("mesh")) {
         (Some(path), _) => World::of_model(|paintbox| open_vox(path, paintbox))?,
         (None, Some(path)) => {
             World::of_model(|paintbox| open_mesh(Path::new(path), setup, paintbox))?
         }
-        (None, None) => World::island(random),
+        (None, None) => World::island(seed),
     };
     Ok(Box::new(|pc| voxels(pc, pilot, world)))
 }
 
 fn voxels(pc: &mut Pc, mut pilot: Pilot, world: World) {
-    let World { paintbox, sky, clouds, mut things, mut camera, controls } = world;
+    let World { paintbox, sky, below, clouds, mut things, mut camera, controls } = world;
     let points: usize = things.iter().map(|thing| clouds[thing.cloud].len()).sum();
     let mut stage = Stage::open(pc, &paintbox);
     while stage.next(pc) {
@@ -89,7 +106,7 @@ fn voxels(pc: &mut Pc, mut pilot: Pilot, world: World) {
         let placed: Vec<_> =
             things.iter().map(|it| (&clouds[it.cloud], it.pose.matrix() * it.fit)).collect();
         stage.renderer.look(&camera, &Lens { near: 0.5, ..Lens::default() });
-        clear_to_sky(&mut stage.renderer, sky);
+        clear_to_sky(&mut stage.renderer, sky, below);
         stage.renderer.draw_clouds(&placed);
         stage.show(pc, |canvas| {
             caption(canvas, (6, HEIGHT - 24), &format!("{points} points"), WHITE);
@@ -99,42 +116,45 @@ fn voxels(pc: &mut Pc, mut pilot: Pilot, world: World) {
 }
 
 impl World {
-    fn island(mut random: Pcg32) -> Self {
+    fn island(seed: u64) -> Self {
         let mut paintbox = Paintbox::new();
         let sky =
             paintbox.ramp(32, &[[214, 224, 230], [140, 186, 232], [84, 142, 220], [50, 100, 196]]);
-        paintbox.colours[usize::from(sky.first)] = DEEP_SEA;
+        let below = paintbox.ramp(1, &[DEEP_SEA]).first;
         let ground = Ground::new(&mut paintbox);
         let [red, yellow, white, violet] =
             [[255, 70, 56], [255, 214, 60], [255, 250, 240], [170, 96, 240]]
                 .map(|silk| paintbox.ramp(20, &[[24, 20, 56], silk]));
 
         let liveries = [[red, white], [yellow, red], [violet, yellow]];
-        let mut clouds = Vec::from(liveries.map(balloon));
-        let mut things: Vec<Thing> = [
-            (430.0, 4.95, 190.0),
-            (300.0, 4.2, 230.0),
-            (380.0, 0.3, 170.0),
-            (250.0, 2.0, 260.0),
-            (420.0, 3.1, 140.0),
-        ]
-        .into_iter()
-        .zip((0..liveries.len()).cycle())
-        .map(|((radius, bearing, height), cloud)| Thing {
-            cloud,
-            fit: bounds(&clouds[cloud]).fit(110.0),
-            pose: Pose::at(FAR_AWAY + (glam::DVec2::from_angle(bearing) * radius).extend(height)),
-            drift: 30.0 / radius,
-        })
-        .collect();
+        let (land, balloons) = rayon::join(|| ground.raise(seed), || liveries.map(balloon));
 
         let middle = (island::SIDE / 2) as f64;
         let fit = DAffine3::from_translation(dvec3(-middle, -middle, 0.0));
-        things.push(Thing { cloud: clouds.len(), fit, pose: Pose::at(FAR_AWAY), drift: 0.0 });
-        clouds.push(Cloud::new(&ground.raise(&mut random)));
+        let mut things: Vec<Thing> = (0..land.len())
+            .map(|cloud| Thing { cloud, fit, pose: Pose::at(FAR_AWAY), drift: 0.0 })
+            .collect();
+        things.extend(FLEET.into_iter().enumerate().map(|(index, (radius, bearing, height))| {
+            let livery = index % balloons.len();
+            Thing {
+                cloud: land.len() + livery,
+                fit: bounds(&balloons[livery]).fit(100.0),
+                pose: Pose::at(FAR_AWAY + (DVec2::from_angle(bearing) * radius).extend(height)),
+                drift: -20.0 / radius,
+            }
+        }));
+        let clouds = land.into_iter().chain(balloons).collect();
         let camera =
-            Camera::new(FAR_AWAY + dvec3(-120.0, -640.0, 250.0), FAR_AWAY + DVec3::Z * 70.0);
-        Self { paintbox, sky, clouds, things, camera, controls: Controls::with_speed(middle / 4.0) }
+            Camera::new(FAR_AWAY + dvec3(-120.0, -700.0, 240.0), FAR_AWAY + DVec3::Z * 70.0);
+        Self {
+            paintbox,
+            sky,
+            below,
+            clouds,
+            things,
+            camera,
+            controls: Controls::with_speed(middle / 4.0),
+        }
     }
 
     fn of_model(
@@ -148,6 +168,7 @@ impl World {
         Ok(Self {
             paintbox,
             sky,
+            below: sky.first,
             clouds: vec![cloud],
             things: vec![Thing { cloud: 0, fit: DAffine3::IDENTITY, pose, drift: 0.0 }],
             camera: Camera::framing(&whole, dvec3(0.45, 1.0, -0.45), &Lens::default()),
@@ -187,12 +208,11 @@ fn balloon(silks: [Ramp; 2]) -> Cloud {
 /// The light on a user's model. It cannot move, so it comes from two sides.
 fn daylight(normal: Vec3) -> f32 {
     let lamp = |towards: Vec3| normal.dot(towards).max(0.0);
-    0.42 + 0.62 * lamp(Vec3::new(-0.25, -0.6, 0.76)) + 0.25 * lamp(Vec3::new(0.45, 0.8, 0.4))
+    0.44 + 0.58 * lamp(Vec3::new(-0.25, -0.6, 0.76)) + 0.25 * lamp(Vec3::new(0.45, 0.8, 0.4))
 }
 
 fn open_vox(path: &Path, paintbox: &mut Paintbox) -> Result<Vec<Voxel>, DemoError> {
-    let model = read_file(path).and_then(|bytes| VoxelModel::decode(&bytes));
-    let model = model.map_err(|cause| model::unreadable(path, &cause))?;
+    let model = file::open(path, VoxelModel::decode)?;
     let solid: Vec<Voxel> =
         model.cubes.iter().map(|&(cell, colour)| Voxel { cell: cell.into(), colour }).collect();
 

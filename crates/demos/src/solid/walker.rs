@@ -71,7 +71,7 @@ fn walker(pc: &mut Pc, mut pilot: Pilot) {
             &frames[(strides.rem_euclid(1.0) * STRIDE_FRAMES as f64) as usize % STRIDE_FRAMES];
 
         watched = pose.position.lerp(watched, libm::exp(-2.5 * stage.step));
-        let camera = Camera::new(watched + dvec3(4.2, 1.2, 1.0), watched + DVec3::Z * 0.45);
+        let camera = Camera::new(watched + dvec3(4.0, 2.3, 1.1), watched + DVec3::Z * 0.55);
         let renderer = &mut stage.renderer;
         renderer.light.towards = Vec3::new(0.7, -0.5, 0.8);
         renderer.look(&camera, &Lens::default());

@@ -53,7 +53,6 @@ impl Cloud {
     pub fn new(voxels: &[Voxel]) -> Self {
         let sorted = Octree::sort(voxels);
         let mut cloud = Self::default();
-        cloud.batches.reserve(voxels.len() / LANES * 33 / 32);
         cloud.push_node(&sorted, 0, sorted.levels);
         cloud
     }
@@ -140,7 +139,7 @@ impl Octree {
         let (corner, last) = extent(voxels);
         let side_bits = u16::BITS - (last - corner).max_element().leading_zeros();
         // Most clouds are surfaces, where each level down has a quarter of the points.
-        let for_count = (4 * voxels.len() / BRICK_POINTS).max(1).ilog(4).min(6);
+        let for_count = (16 * voxels.len() / BRICK_POINTS).max(1).ilog(4).min(6);
         let levels = for_count.clamp(side_bits.saturating_sub(BRICK_SIDE_BITS), side_bits);
         let leaf_bits = side_bits - levels;
 

@@ -15,7 +15,7 @@ use crate::{Frame, View};
 
 /// A helper must be woken and its layer folded in, which costs as much as drawing some points:
 /// this many, and one more for every four pixels.
-const POINTS_TO_WAKE: usize = 20_000;
+const POINTS_TO_WAKE: usize = 60_000;
 
 /// How many bricks a thread takes at a time.
 const SHARE: usize = 8;

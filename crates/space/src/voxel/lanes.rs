@@ -35,7 +35,7 @@ fn squares<S: Simd, const SIDE: usize>(simd: S, brick: &Placed, words: &mut [u32
     let (per_z, corner) = (brick.axes.z_axis, brick.corner);
 
     let last_place = (words.len() - (SIDE - 1) * width - SIDE) as u32;
-    // An offer of zero loses to anything, so the queue may start full of them.
+
     let mut queue = [Pending::default(); LAG];
     for (index, batch) in brick.batches.iter().enumerate() {
         let points = u32x8::load_array_ref(simd, batch);
@@ -61,11 +61,13 @@ fn squares<S: Simd, const SIDE: usize>(simd: S, brick: &Placed, words: &mut [u32
         let place = row.to_int::<i32x8<S>>() * width as i32 + column.to_int::<i32x8<S>>();
 
         let pending = &mut queue[index % LAG];
-        pending.plot::<SIDE>(words, width);
+        if index >= LAG {
+            pending.plot::<SIDE>(words, width);
+        }
         place.cast_unsigned().min(last_place).store_array(&mut pending.places);
         offer.store_array(&mut pending.offers);
     }
-    for pending in &queue {
+    for pending in queue.iter().take(brick.batches.len()) {
         pending.plot::<SIDE>(words, width);
     }
 }
