@@ -19,6 +19,14 @@ pub(crate) struct Args {
 
 #[derive(Debug, clap::Subcommand)]
 enum Command {
+    /// Open a scene in the modeller
+    #[cfg(feature = "window")]
+    Edit {
+        /// The scene; it need not exist yet
+        #[arg(default_value = "scene.toml")]
+        scene: PathBuf,
+    },
+
     /// Write a scene in the packed form, without its names and comments
     Pack {
         /// The scene
@@ -72,6 +80,8 @@ fn seconds(text: &str) -> std::result::Result<f32, &'static str> {
 
 pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     match &args.command {
+        #[cfg(feature = "window")]
+        Command::Edit { scene } => edit(scene)?,
         Command::Pack { scene, out, precision } => {
             pack(scene, out.as_ref().unwrap_or(&scene.with_extension("rsc")), *precision)?;
         }
@@ -80,6 +90,17 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
         Command::Stats { scene, precision, json } => stats(scene, *precision, *json)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+#[cfg(feature = "window")]
+fn edit(path: &Path) -> Result<()> {
+    let play = |scene: &retrace_scene::Scene| {
+        let world = World::build(scene).map_err(|error| error.to_string())?;
+        let guest = Box::new(retrace_demos::scene_player(world));
+        Ok(retrace_machine::Session::new(retrace_machine::Config::default(), guest))
+    };
+    Ok(retrace_editor::run(path.to_owned(), play)
+        .map_err(|error| Report::msg(error.to_string()))?)
 }
 
 fn pack(path: &Path, out: &Path, precision: Precision) -> Result<()> {

@@ -1,23 +1,40 @@
 //! A stream of bits, most significant first, and the codes for numbers in it.
 
 use super::{Precision, UnpackError};
+use crate::schema::Quantity;
 
 /// The exponent of a shortened float has five bits; its least normal value is 2^-14.
 const EXPONENT_BITS: u32 = 5;
-/// Times this, a shortened float has the bit pattern of an `f32` with its top exponent bits clear.
-const REBIAS: f32 = f32::from_bits((127 - 112) << 23);
-const F32_MANTISSA: u32 = 23;
+/// Times this, a shortened float has the bit pattern of an `f64` with its top exponent bits clear.
+const REBIAS: f64 = f64::from_bits(15 << F64_MANTISSA);
+const F64_MANTISSA: u32 = 52;
 /// A short decimal's divisor, by its two-bit code.
 const PLACES: [f64; 4] = [1.0, 10.0, 100.0, 1000.0];
-const DIGITS_ORDER: u32 = 4;
+/// The bits in its digits, by another.
+const WIDTHS: [u32; 4] = [3, 6, 9, 14];
 
-/// What a number may be coded as "the same as", for three bits.
+/// How one number is coded.
 #[derive(Clone, Copy)]
 pub(super) struct Context {
     /// The value that changes nothing: 0, or 1 for a factor.
-    pub neutral: f32,
+    neutral: f32,
     /// The component before this one.
     pub previous: f32,
+    /// The bits in a shortened float's mantissa. With none, floats are whole.
+    mantissa: Option<u32>,
+}
+
+impl Context {
+    /// For the first component of a vector, or for a number on its own.
+    pub fn new(precision: Precision, quantity: Option<Quantity>) -> Self {
+        let neutral = quantity.map_or(0.0, Quantity::neutral);
+        Self { neutral, previous: neutral, mantissa: precision.mantissa_bits(quantity) }
+    }
+
+    /// The bits in a float, without its sign.
+    fn float_bits(self) -> u32 {
+        self.mantissa.map_or(31, |mantissa| EXPONENT_BITS + mantissa)
+    }
 }
 
 #[derive(Default)]
@@ -43,8 +60,8 @@ impl Writer {
         self.bits(value + (1 << order), (value + (1 << order)).ilog2() + 1);
     }
 
-    /// The shortest of: `001` neutral, `000` as before, `01` an exact decimal, `1` a float.
-    pub fn number(&mut self, value: f32, context: Context, precision: Precision) {
+    /// The first that fits of: `001` neutral, `000` as before, `01` an exact decimal, `1` a float.
+    pub fn number(&mut self, value: f32, context: Context) {
         if value == context.neutral {
             return self.bits(0b001, 3);
         }
@@ -52,37 +69,28 @@ impl Writer {
             return self.bits(0b000, 3);
         }
         let sign = u64::from(value < 0.0);
-        if let Some((code, digits)) = short_decimal(value.abs(), precision.float_bits()) {
-            self.bits(0b01 << 3 | sign << 2 | code, 5);
-            return self.golomb(digits, DIGITS_ORDER);
+        if let Some((places, width, digits)) = short_decimal(value.abs()) {
+            self.bits(0b01 << 5 | sign << 4 | (places << 2 | width) as u64, 7);
+            return self.bits(digits, WIDTHS[width]);
         }
         self.bits(0b10 | sign, 2);
-        let magnitude = match precision.mantissa_bits() {
-            None => value.abs().to_bits(),
+        let magnitude = match context.mantissa {
+            None => value.abs().to_bits().into(),
             Some(kept) => {
-                let dropped = F32_MANTISSA - kept;
-                ((value.abs() * REBIAS).to_bits() + (1 << (dropped - 1))) >> dropped
+                let dropped = F64_MANTISSA - kept;
+                ((f64::from(value.abs()) * REBIAS).to_bits() + (1 << (dropped - 1))) >> dropped
             }
         };
-        self.bits(magnitude.into(), precision.float_bits() - 1);
+        self.bits(magnitude, context.float_bits());
     }
 }
 
-/// The code of the divisor and the digits that give exactly `value`, if they are no longer than a
-/// float of `float_bits`.
-fn short_decimal(value: f32, float_bits: u32) -> Option<(u64, u64)> {
+/// The codes of the places and the width, and the digits, of a decimal that is exactly `value`.
+fn short_decimal(value: f32) -> Option<(usize, usize, u64)> {
     let digits = |divisor: f64| (f64::from(value) * divisor).round();
-    let code = PLACES.iter().position(|&divisor| (digits(divisor) / divisor) as f32 == value)?;
-    let digits = digits(PLACES[code]) as u64;
-    let length = 4 + 2 * (digits + (1 << DIGITS_ORDER)).ilog2() + 1 - DIGITS_ORDER;
-    (length <= float_bits).then_some((code as u64, digits))
-}
-
-impl Precision {
-    /// A float's bits, with its sign.
-    fn float_bits(self) -> u32 {
-        self.mantissa_bits().map_or(32, |mantissa| 1 + EXPONENT_BITS + mantissa)
-    }
+    let places = PLACES.iter().position(|&divisor| (digits(divisor) / divisor) as f32 == value)?;
+    let digits = digits(PLACES[places]) as u64;
+    Some((places, WIDTHS.iter().position(|width| digits >> width == 0)?, digits))
 }
 
 pub(super) struct Reader<'a> {
@@ -121,21 +129,22 @@ impl Reader<'_> {
         Ok((1 << length | self.bits(length)?) - (1 << order))
     }
 
-    pub fn number(&mut self, context: Context, precision: Precision) -> Result<f32, UnpackError> {
+    pub fn number(&mut self, context: Context) -> Result<f32, UnpackError> {
         let is_float = self.flag()?;
         if !is_float && !self.flag()? {
             return Ok(if self.flag()? { context.neutral } else { context.previous });
         }
         let is_negative = self.flag()?;
         let magnitude = if is_float {
-            let bits = self.bits(precision.float_bits() - 1)? as u32;
-            match precision.mantissa_bits() {
-                None => f32::from_bits(bits),
-                Some(kept) => f32::from_bits(bits << (F32_MANTISSA - kept)) / REBIAS,
+            let bits = self.bits(context.float_bits())?;
+            match context.mantissa {
+                None => f32::from_bits(bits as u32),
+                Some(kept) => (f64::from_bits(bits << (F64_MANTISSA - kept)) / REBIAS) as f32,
             }
         } else {
             let divisor = PLACES[self.bits(2)? as usize];
-            (self.golomb(DIGITS_ORDER)? as f64 / divisor) as f32
+            let width = WIDTHS[self.bits(2)? as usize];
+            (self.bits(width)? as f64 / divisor) as f32
         };
         if !magnitude.is_finite() {
             return Err(self.damaged("a number is not finite"));

@@ -15,6 +15,7 @@ pub use article::ArticleSizes;
 pub use pack::Sizes;
 
 use crate::limits;
+use crate::schema::Quantity;
 
 /// How a packed file begins. The last byte stops DOS's `type`, and is in no text file.
 pub(crate) const MAGIC: &[u8; 4] = b"RSC\x1A";
@@ -36,9 +37,9 @@ fn link_bits(count: usize) -> u32 {
 pub enum Precision {
     /// Every number is exact.
     Bytes48 = 48,
-    /// To one part in 524,288.
+    /// Lengths to one part in 2,097,152, and other numbers to one in 262,144.
     Bytes36 = 36,
-    /// To one part in 16,384.
+    /// Lengths to one part in 65,536, and other numbers to one in 8,192.
     #[default]
     Bytes24 = 24,
 }
@@ -47,17 +48,20 @@ impl Precision {
     /// Every precision, finest first.
     pub const ALL: [Self; 3] = [Self::Bytes48, Self::Bytes36, Self::Bytes24];
 
-    /// The most that packing changes `value`.
-    pub fn error(self, value: f32) -> f32 {
+    /// The most that packing changes `value`, a component of a vector or else a plain number.
+    pub fn error(self, value: f32, quantity: Option<Quantity>) -> f32 {
         const LEAST_NORMAL: f32 = 1.0 / 16_384.0;
-        self.mantissa_bits().map_or(0.0, |bits| value.abs().max(LEAST_NORMAL) / (2 << bits) as f32)
+        let size = value.abs().max(LEAST_NORMAL);
+        self.mantissa_bits(quantity).map_or(0.0, |bits| size / (2 << bits) as f32)
     }
 
-    fn mantissa_bits(self) -> Option<u32> {
+    /// Lengths get more, because a small thing may stand far from the origin.
+    fn mantissa_bits(self, quantity: Option<Quantity>) -> Option<u32> {
+        let extra = if quantity == Some(Quantity::Length) { 3 } else { 0 };
         match self {
             Self::Bytes48 => None,
-            Self::Bytes36 => Some(18),
-            Self::Bytes24 => Some(13),
+            Self::Bytes36 => Some(17 + extra),
+            Self::Bytes24 => Some(12 + extra),
         }
     }
 }

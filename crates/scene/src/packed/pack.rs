@@ -8,7 +8,7 @@ use crate::check::{Names, repair};
 use crate::error::{Error, Problem};
 use crate::limits;
 use crate::model::{Colour, Scene};
-use crate::schema::{Field, Kind, Record, Value};
+use crate::schema::{Field, Kind, Quantity, Record, Value};
 
 /// How many bytes a scene packs into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,14 +74,16 @@ impl Packer {
             // A flag's header bit has said that it is not its default.
             Value::Flag(_) | Value::Name(_) | Value::Channel(None, _) => {}
             Value::Count(count, _) => self.out.golomb((*count).into(), COUNT_ORDER),
-            Value::Number(number, _) => self.numbers(&[*number], 0.0),
-            Value::Pair(pair) => self.numbers(&pair.to_array(), 1.0),
+            Value::Number(number, _) => self.numbers(&[*number], None),
+            Value::Pair(pair) => self.numbers(&pair.to_array(), Some(Quantity::Factor)),
             Value::Vector(vector, quantity) | Value::Channel(Some(vector), quantity) => {
-                self.numbers(&vector.to_array(), quantity.neutral());
+                self.numbers(&vector.to_array(), Some(quantity));
             }
             Value::Points(points) => {
                 self.length(points.len());
-                points.iter().for_each(|point| self.numbers(&point.to_array(), 0.0));
+                points
+                    .iter()
+                    .for_each(|point| self.numbers(&point.to_array(), Some(Quantity::Length)));
             }
             Value::Colour(Colour(levels)) => self.bytes(levels),
             Value::Gradient(stops) => {
@@ -119,11 +121,11 @@ impl Packer {
         self.out.golomb(length as u64, LENGTH_ORDER);
     }
 
-    fn numbers(&mut self, numbers: &[f32], neutral: f32) {
-        let mut previous = neutral;
+    fn numbers(&mut self, numbers: &[f32], quantity: Option<Quantity>) {
+        let mut context = Context::new(self.precision, quantity);
         for &number in numbers {
-            self.out.number(number, Context { neutral, previous }, self.precision);
-            previous = number;
+            self.out.number(number, context);
+            context.previous = number;
         }
     }
 

@@ -98,8 +98,10 @@ impl Unpacker<'_> {
                 let read = read.filter(|count| range.contains(count));
                 *count = read.ok_or_else(|| self.input.damaged("a count is out of range"))?;
             }
-            Value::Number(number, range) => [*number] = self.numbers(0.0, range)?,
-            Value::Pair(pair) => *pair = self.numbers(1.0, Quantity::RANGE)?.into(),
+            Value::Number(number, range) => [*number] = self.numbers(None, range)?,
+            Value::Pair(pair) => {
+                *pair = self.numbers(Some(Quantity::Factor), Quantity::RANGE)?.into()
+            }
             Value::Vector(vector, quantity) => *vector = self.vector(quantity)?,
             Value::Channel(channel, quantity) => *channel = Some(self.vector(quantity)?),
             Value::Points(points) => {
@@ -153,19 +155,19 @@ impl Unpacker<'_> {
     /// Held to their range, which rounding may have taken them just outside.
     fn numbers<const N: usize>(
         &mut self,
-        neutral: f32,
+        quantity: Option<Quantity>,
         range: RangeInclusive<f32>,
     ) -> Result<[f32; N], UnpackError> {
-        let (mut numbers, mut previous) = ([neutral; N], neutral);
+        let (mut numbers, mut context) = ([0.0; N], Context::new(self.precision, quantity));
         for number in &mut numbers {
-            previous = self.input.number(Context { neutral, previous }, self.precision)?;
-            *number = previous.clamp(*range.start(), *range.end());
+            context.previous = self.input.number(context)?;
+            *number = context.previous.clamp(*range.start(), *range.end());
         }
         Ok(numbers)
     }
 
     fn vector(&mut self, quantity: Quantity) -> Result<Vec3, UnpackError> {
-        Ok(self.numbers(quantity.neutral(), Quantity::RANGE)?.into())
+        Ok(self.numbers(Some(quantity), Quantity::RANGE)?.into())
     }
 
     /// An index, as text until everything has a name.
