@@ -10,6 +10,8 @@ use crate::Evidence;
 const MEMORY: u64 = 64;
 /// A guest that draws and waits for retrace this often without a flip has stopped flipping.
 const WAITS_THAT_OUTLAST_A_FLIP: u32 = 4;
+/// A handler that has not returned after this many frames has become the program.
+const LONGEST_HANDLER: u64 = 8;
 /// Two status reads further apart than this are not parts of one wait.
 const LONGEST_GAP_IN_A_WAIT: Nanos = Nanos::from_micros(500);
 
@@ -18,6 +20,8 @@ pub(crate) struct Boundaries {
     /// The frame in which each kind of evidence was last seen.
     seen: [Option<u64>; 5],
     interrupt_depth: u32,
+    /// The frame in which the outermost handler was entered.
+    interrupted_in: u64,
     /// When the status was last read outside retrace, if nothing has been drawn since.
     before_retrace: Option<Nanos>,
     waits_since_flip: u32,
@@ -57,6 +61,9 @@ impl Boundaries {
     /// The evidence by which a picture ends just before this event, if one does.
     #[inline]
     pub fn before(&mut self, event: &Event, card: &Card) -> Option<Evidence> {
+        if self.interrupt_depth == 0 || card.frame() - self.interrupted_in > LONGEST_HANDLER {
+            (self.interrupt_depth, self.interrupted_in) = (0, card.frame());
+        }
         let evidence = match event.action {
             Action::Out { port, width, value } if flips(card, port, width.bytes(), value) => {
                 self.waits_since_flip = 0;
