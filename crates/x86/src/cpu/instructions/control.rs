@@ -1,0 +1,134 @@
+//! Jumps, calls, returns and software interrupts.
+
+use retrace_machine::{FarAddress, Width};
+
+use crate::cpu::exec::Exec;
+use crate::cpu::op::{Fault, Flow, Kind, Outcome};
+use crate::cpu::registers::{CS, CX, SP};
+use crate::cpu::width::Operand;
+
+#[inline(always)]
+fn branch(x: &Exec, taken: bool) -> Outcome {
+    Ok(if taken { Flow::Jump(x.immediate() as u16) } else { Flow::Next })
+}
+
+#[inline(always)]
+pub fn branch_always(x: &mut Exec) -> Outcome {
+    branch(x, true)
+}
+
+/// Jcc.
+#[inline(always)]
+pub fn jump_if<const CONDITION: u8>(x: &mut Exec) -> Outcome {
+    branch(x, x.cpu.flags.satisfy(CONDITION))
+}
+
+#[inline(always)]
+pub fn jcxz(x: &mut Exec) -> Outcome {
+    branch(x, x.pointer(CX) == 0)
+}
+
+#[inline(always)]
+pub fn loop_(x: &mut Exec) -> Outcome {
+    let count = x.advance(CX, -1);
+    branch(x, count != 0)
+}
+
+/// LOOPE and LOOPNE.
+#[inline(always)]
+pub fn loop_while<const ZERO: bool>(x: &mut Exec) -> Outcome {
+    let count = x.advance(CX, -1);
+    branch(x, count != 0 && x.cpu.flags.zero() == ZERO)
+}
+
+#[inline(always)]
+pub fn jmp(x: &mut Exec) -> Outcome {
+    Ok(Flow::Jump(x.dst()? as u16))
+}
+
+#[inline(always)]
+pub fn call(x: &mut Exec) -> Outcome {
+    let target = x.dst()?;
+    x.push([x.op.next_ip().into()])?;
+    x.cpu.note_call(x.op.ip);
+    Ok(Flow::Jump(target as u16))
+}
+
+#[inline(always)]
+fn far_target(x: &mut Exec) -> Result<FarAddress, Fault> {
+    let offset = x.dst()?;
+    let segment = match x.form.dst {
+        Kind::Memory => x.load_part(x.width().size(), Width::Word)?,
+        _ => x.op.displacement.get(),
+    };
+    Ok(FarAddress::new(segment as u16, offset as u16))
+}
+
+#[inline(always)]
+fn go_far(x: &mut Exec, target: FarAddress) -> Outcome {
+    x.cpu.registers.set_word(CS, target.segment);
+    Ok(Flow::Jump(target.offset))
+}
+
+#[inline(always)]
+pub fn jmp_far(x: &mut Exec) -> Outcome {
+    let target = far_target(x)?;
+    go_far(x, target)
+}
+
+#[inline(always)]
+pub fn call_far(x: &mut Exec) -> Outcome {
+    let target = far_target(x)?;
+    x.push([x.cpu.registers.word(CS).into(), x.op.next_ip().into()])?;
+    x.cpu.note_call(x.op.ip);
+    go_far(x, target)
+}
+
+/// Drops the arguments that a RET names.
+#[inline(always)]
+fn release(x: &mut Exec) {
+    x.cpu.registers.add(SP, Width::Word, x.immediate() as i32);
+    x.cpu.calls.unwind(x.cpu.stack());
+}
+
+#[inline(always)]
+pub fn ret(x: &mut Exec) -> Outcome {
+    let [ip] = x.pop()?;
+    release(x);
+    Ok(Flow::Jump(ip as u16))
+}
+
+#[inline(always)]
+pub fn ret_far(x: &mut Exec) -> Outcome {
+    let [ip, cs] = x.pop()?;
+    release(x);
+    go_far(x, FarAddress::new(cs as u16, ip as u16))
+}
+
+pub fn iret(x: &mut Exec) -> Outcome {
+    let [ip, cs, flags] = x.pop()?;
+    release(x);
+    x.cpu.set_flags_word(flags as u16);
+    x.bus().heed_interrupts();
+    if x.cpu.has_left_handler() {
+        x.cpu.budget.end();
+    }
+    go_far(x, FarAddress::new(cs as u16, ip as u16))
+}
+
+pub fn int(x: &mut Exec) -> Outcome {
+    let call = FarAddress::new(x.cpu.registers.word(CS), x.op.ip);
+    let ip = x.interrupt(x.immediate() as u8, x.op.next_ip());
+    x.cpu.calls.enter(Some(call), x.cpu.stack());
+    Ok(Flow::Jump(ip))
+}
+
+pub fn into(x: &mut Exec) -> Outcome {
+    if x.cpu.flags.overflow { int(x) } else { Ok(Flow::Next) }
+}
+
+pub fn bound(x: &mut Exec) -> Outcome {
+    let width = x.width();
+    let limits = width.signed(x.src()?)..=width.signed(x.load_part(width.size(), width)?);
+    if limits.contains(&width.signed(x.dst()?)) { Ok(Flow::Next) } else { Err(Fault::BOUND) }
+}

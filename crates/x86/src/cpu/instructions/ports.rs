@@ -1,0 +1,62 @@
+//! IN and OUT. The port is the source operand of both.
+
+use retrace_machine::Width;
+
+use crate::cpu::exec::Exec;
+use crate::cpu::op::{Flow, Kind, Outcome};
+use crate::cpu::registers::{AX, DX};
+
+#[inline(always)]
+fn port(x: &Exec) -> u16 {
+    if x.form.src == Kind::Immediate {
+        (x.immediate() as u8).into()
+    } else {
+        x.cpu.registers.word(DX)
+    }
+}
+
+pub fn input(x: &mut Exec) -> Outcome {
+    let (port, width) = (port(x), x.width());
+    let value = x.bus().input(port, width);
+    x.set(x.op.dst, value);
+    Ok(Flow::Next)
+}
+
+pub fn output(x: &mut Exec) -> Outcome {
+    let (port, width, value) = (port(x), x.width(), x.get(AX));
+    x.bus().output(port, width, value);
+    Ok(Flow::Next)
+}
+
+/// What a polling loop waits for. It is packed into its op's displacement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Until {
+    /// What the masked bits are compared with.
+    pub value: u8,
+    /// Whether the loop ends when they equal it, or when they differ.
+    pub equal: bool,
+    /// The clocks from each IN to the next.
+    pub between: u16,
+}
+
+impl Until {
+    pub fn packed(self) -> u32 {
+        u32::from(self.between) << 16 | u32::from(self.equal) << 8 | u32::from(self.value)
+    }
+
+    fn unpack(bits: u32) -> Until {
+        Until { value: bits as u8, equal: bits >> 8 & 1 != 0, between: (bits >> 16) as u16 }
+    }
+}
+
+/// The `in al, dx` of a loop that does nothing but test it. It gives the read that ends the loop,
+/// or the last before the horizon. The source operand is the mask.
+pub fn poll(x: &mut Exec) -> Outcome {
+    let (port, mask) = (x.cpu.registers.word(DX), x.src()? as u8);
+    let Until { value, equal, between } = Until::unpack(x.op.displacement.get());
+    let last = x.bus().access(|machine, site| {
+        machine.poll(site, port, mask, between.into(), |bits| (bits == value) == equal)
+    });
+    x.cpu.registers.set(x.op.dst, Width::Byte, last.into());
+    Ok(Flow::Next)
+}

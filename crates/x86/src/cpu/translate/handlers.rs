@@ -1,0 +1,103 @@
+//! The families of direct handlers: for which forms an instruction is compiled.
+//!
+//! Each function picks the handler of `I` for a form, and for whether the flags are wanted. A form
+//! that a family leaves out runs on the general path.
+
+use retrace_machine::Width;
+
+use crate::cpu::op::Kind::{Immediate, Memory, Register};
+use crate::cpu::op::{
+    Form, Handler, IMMEDIATE, Inlined, MEMORY, REGISTER, run_direct, run_general,
+};
+
+fn sized<I: Inlined, const DST: usize, const SRC: usize, const FLAGS: bool>(form: Form) -> Handler {
+    match form.width {
+        Width::Byte => run_direct::<I, 1, DST, SRC, FLAGS>,
+        _ => wide::<I, DST, SRC, FLAGS>(form),
+    }
+}
+
+fn wide<I: Inlined, const DST: usize, const SRC: usize, const FLAGS: bool>(form: Form) -> Handler {
+    match form.width {
+        Width::Byte => run_general,
+        Width::Word => run_direct::<I, 2, DST, SRC, FLAGS>,
+        Width::Dword => run_direct::<I, 4, DST, SRC, FLAGS>,
+    }
+}
+
+/// Two operands of any kind.
+pub fn pair<I: Inlined>(form: Form, _: bool) -> Handler {
+    match (form.dst, form.src) {
+        (Memory, Immediate) => sized::<I, MEMORY, IMMEDIATE, true>(form),
+        (Memory, _) => sized::<I, MEMORY, REGISTER, true>(form),
+        (_, Register) => sized::<I, REGISTER, REGISTER, true>(form),
+        (_, Memory) => sized::<I, REGISTER, MEMORY, true>(form),
+        (_, Immediate) => sized::<I, REGISTER, IMMEDIATE, true>(form),
+    }
+}
+
+/// Two operands of any kind, with flags that are often not wanted.
+pub fn binary<I: Inlined>(form: Form, flags: bool) -> Handler {
+    match (form.dst, form.src, flags) {
+        (Register, Register, false) => sized::<I, REGISTER, REGISTER, false>(form),
+        (Register, Memory, false) => sized::<I, REGISTER, MEMORY, false>(form),
+        (Register, Immediate, false) => sized::<I, REGISTER, IMMEDIATE, false>(form),
+        _ => pair::<I>(form, flags),
+    }
+}
+
+/// One operand, and a count that is an immediate or CL.
+pub fn shift<I: Inlined>(form: Form, flags: bool) -> Handler {
+    match (form.dst, form.src, flags) {
+        (Register, Immediate, false) => sized::<I, REGISTER, IMMEDIATE, false>(form),
+        (Register, Immediate, true) => sized::<I, REGISTER, IMMEDIATE, true>(form),
+        (Register, _, _) => sized::<I, REGISTER, REGISTER, true>(form),
+        (_, Immediate, _) => sized::<I, MEMORY, IMMEDIATE, true>(form),
+        _ => run_general,
+    }
+}
+
+/// A register or memory, and at most a register besides.
+pub fn unary<I: Inlined>(form: Form, flags: bool) -> Handler {
+    match (form.dst, flags) {
+        (Memory, _) => sized::<I, MEMORY, REGISTER, true>(form),
+        (_, true) => sized::<I, REGISTER, REGISTER, true>(form),
+        (_, false) => sized::<I, REGISTER, REGISTER, false>(form),
+    }
+}
+
+/// A word or dword register, from a register or memory.
+pub fn load<I: Inlined>(form: Form, _: bool) -> Handler {
+    match form.src {
+        Memory => wide::<I, REGISTER, MEMORY, true>(form),
+        _ => wide::<I, REGISTER, REGISTER, true>(form),
+    }
+}
+
+/// A word or dword of any kind.
+pub fn single<I: Inlined>(form: Form, _: bool) -> Handler {
+    match form.dst {
+        Register => wide::<I, REGISTER, REGISTER, true>(form),
+        Memory => wide::<I, MEMORY, REGISTER, true>(form),
+        Immediate => wide::<I, IMMEDIATE, REGISTER, true>(form),
+    }
+}
+
+/// A width, and registers that the instruction implies.
+pub fn implied<I: Inlined>(form: Form, _: bool) -> Handler {
+    sized::<I, REGISTER, REGISTER, true>(form)
+}
+
+/// No form at all.
+pub fn plain<I: Inlined>(_: Form, _: bool) -> Handler {
+    run_direct::<I, 2, REGISTER, REGISTER, true>
+}
+
+/// An x87 register or a number in memory.
+pub fn float<I: Inlined>(form: Form, flags: bool) -> Handler {
+    if form.src == Memory {
+        run_direct::<I, 2, REGISTER, MEMORY, true>
+    } else {
+        plain::<I>(form, flags)
+    }
+}

@@ -1,0 +1,423 @@
+//! Which function runs each instruction.
+
+use std::f64::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2, PI};
+
+use iced_x86::{Code, ConditionCode, Instruction, MemorySize, Mnemonic::*, OpKind, Register};
+use retrace_machine::Width;
+
+use super::{Decoded, handlers, operands};
+use crate::cpu::exec::Exec;
+use crate::cpu::flags::{DIRECTION, INTERRUPT};
+use crate::cpu::instructions::{
+    arithmetic, bits, control, decimal, moves, ports, shifts, strings, system,
+};
+use crate::cpu::op::{self, Form, Handler, Inlined, Kind, Op, Outcome, run_general};
+use crate::cpu::registers::{AX, DS, ES, FS, GS, Reg, SS};
+use crate::cpu::x87::{Format, instructions as x87};
+
+/// An instruction, and the family of its direct handlers.
+struct Choice(op::Instruction, fn(Form, bool) -> Handler);
+
+/// An instruction that always takes the general path.
+fn general(instruction: op::Instruction) -> Choice {
+    Choice(instruction, |_, _| run_general)
+}
+
+/// An instruction with direct handlers of the named family.
+macro_rules! direct {
+    ($family:ident, $instruction:expr) => {{
+        struct This;
+        impl Inlined for This {
+            #[inline(always)]
+            fn execute(x: &mut Exec) -> Outcome {
+                $instruction(x)
+            }
+        }
+        Choice($instruction, handlers::$family::<This>)
+    }};
+}
+
+impl Choice {
+    fn complete(self, op: Op, flags_wanted: bool) -> Op {
+        let run = if op.form.addressing == Width::Word {
+            self.1(op.form, flags_wanted)
+        } else {
+            run_general
+        };
+        Op { run, general: self.0, ..op }
+    }
+}
+
+/// The op for an instruction. `each` is the clocks of an element, if it repeats.
+pub fn op(decoded: &Decoded, each: u16) -> Op {
+    let mut op = operands::op(decoded);
+    let choice = computing(decoded, &mut op)
+        .or_else(|| moving(decoded, &mut op))
+        .or_else(|| branching(decoded, &mut op))
+        .or_else(|| stringing(decoded, each, &mut op))
+        .or_else(|| controlling(decoded, &mut op))
+        .or_else(|| floating(decoded, &mut op))
+        .unwrap_or(general(system::invalid));
+    choice.complete(op, decoded.flags_wanted)
+}
+
+/// The jump to `ip` that closes a block.
+pub fn jump(ip: u16) -> Op {
+    direct!(plain, control::branch_always)
+        .complete(Op { immediate: u32::from(ip).into(), ..Op::new(ip, moves::nop) }, true)
+}
+
+/// The number that a condition has in an opcode.
+fn condition(code: ConditionCode) -> u32 {
+    code as u32 - ConditionCode::o as u32
+}
+
+fn computing(decoded: &Decoded, op: &mut Op) -> Option<Choice> {
+    let instruction = &decoded.instruction;
+    let by_cl = instruction.op2_kind() == OpKind::Register;
+    Some(match instruction.mnemonic() {
+        Add => direct!(binary, arithmetic::add),
+        Adc => direct!(binary, arithmetic::adc),
+        Sub => direct!(binary, arithmetic::sub),
+        Sbb => direct!(binary, arithmetic::sbb),
+        And => direct!(binary, arithmetic::and),
+        Or => direct!(binary, arithmetic::or),
+        Xor => direct!(binary, arithmetic::xor),
+        Cmp => direct!(pair, arithmetic::cmp),
+        Test => direct!(pair, arithmetic::test),
+        Inc => direct!(unary, arithmetic::inc),
+        Dec => direct!(unary, arithmetic::dec),
+        Neg => direct!(unary, arithmetic::neg),
+        Not => direct!(unary, arithmetic::not),
+        Mul => direct!(unary, arithmetic::mul),
+        Div => direct!(unary, arithmetic::div),
+        Idiv => direct!(unary, arithmetic::idiv),
+        Imul => match instruction.op_count() {
+            1 => direct!(unary, arithmetic::imul_accumulator),
+            2 => direct!(load, arithmetic::imul),
+            _ => direct!(load, arithmetic::imul_by_immediate),
+        },
+        Xadd => general(arithmetic::xadd),
+        Cmpxchg => general(arithmetic::cmpxchg),
+        Shl | Sal => direct!(shift, shifts::shl),
+        Shr => direct!(shift, shifts::shr),
+        Sar => direct!(shift, shifts::sar),
+        Rol => direct!(shift, shifts::rol),
+        Ror => direct!(shift, shifts::ror),
+        Rcl => direct!(shift, shifts::rcl),
+        Rcr => direct!(shift, shifts::rcr),
+        Shld if by_cl => general(shifts::shld::<true>),
+        Shrd if by_cl => general(shifts::shrd::<true>),
+        Shld => direct!(single, shifts::shld::<false>),
+        Shrd => direct!(single, shifts::shrd::<false>),
+        Bt => general(bits::bt),
+        Bts => general(bits::bts),
+        Btr => general(bits::btr),
+        Btc => general(bits::btc),
+        Bsf => general(bits::bsf),
+        Bsr => general(bits::bsr),
+        Seto | Setno | Setb | Setae | Sete | Setne | Setbe | Seta | Sets | Setns | Setp | Setnp
+        | Setl | Setge | Setle | Setg => {
+            op.immediate.set(condition(instruction.condition_code()));
+            general(bits::set_if)
+        }
+        Salc => general(bits::salc),
+        Daa => general(decimal::adjust_packed::<1>),
+        Das => general(decimal::adjust_packed::<-1>),
+        Aaa => general(decimal::adjust_unpacked::<1>),
+        Aas => general(decimal::adjust_unpacked::<-1>),
+        Aam => direct!(plain, decimal::aam),
+        Aad => direct!(plain, decimal::aad),
+        _ => return None,
+    })
+}
+
+fn moving(decoded: &Decoded, op: &mut Op) -> Option<Choice> {
+    let instruction = &decoded.instruction;
+    let is_special = |register: Register| register.is_cr() || register.is_dr() || register.is_tr();
+    let from_byte = operands::width(decoded, 1) == Width::Byte;
+    let mut far_pointer = |segment: Reg| {
+        op.src = segment;
+        direct!(load, moves::load_far_pointer)
+    };
+    Some(match instruction.mnemonic() {
+        Lds => far_pointer(DS),
+        Les => far_pointer(ES),
+        Lfs => far_pointer(FS),
+        Lgs => far_pointer(GS),
+        Lss => far_pointer(SS),
+        Mov if is_special(instruction.op0_register()) || is_special(instruction.op1_register()) => {
+            return None;
+        }
+        Mov if instruction.op0_register() == Register::CS => general(system::invalid),
+        Mov => direct!(pair, moves::mov),
+        Movzx if from_byte => direct!(load, moves::movzx::<1>),
+        Movzx => direct!(load, moves::movzx::<2>),
+        Movsx if from_byte => direct!(load, moves::movsx::<1>),
+        Movsx => direct!(load, moves::movsx::<2>),
+        Cbw => direct!(load, moves::movsx::<1>),
+        Cwde => direct!(load, moves::movsx::<2>),
+        Cwd | Cdq => direct!(implied, moves::cwd),
+        Xchg => direct!(unary, moves::xchg),
+        Bswap => general(moves::bswap),
+        Lea => direct!(load, moves::lea),
+        Xlatb => {
+            (op.form.width, op.form.dst, op.dst) = (Width::Byte, Kind::Register, AX);
+            direct!(implied, moves::xlat)
+        }
+        Cmovo | Cmovno | Cmovb | Cmovae | Cmove | Cmovne | Cmovbe | Cmova | Cmovs | Cmovns
+        | Cmovp | Cmovnp | Cmovl | Cmovge | Cmovle | Cmovg => {
+            op.immediate.set(condition(instruction.condition_code()));
+            general(moves::move_if)
+        }
+        Nop | Wait => direct!(plain, moves::nop),
+        Push => {
+            op.form.width = decoded.operand_size;
+            direct!(single, moves::push)
+        }
+        Pop if op.form.width != decoded.operand_size => {
+            op.form.width = decoded.operand_size;
+            general(moves::pop_segment)
+        }
+        Pop => direct!(single, moves::pop),
+        Pusha | Pushad => direct!(implied, moves::pusha),
+        Popa | Popad => direct!(implied, moves::popa),
+        Enter => general(moves::enter),
+        Leave => direct!(implied, moves::leave),
+        _ => return None,
+    })
+}
+
+fn branching(decoded: &Decoded, op: &mut Op) -> Option<Choice> {
+    let instruction = &decoded.instruction;
+    let is_far = instruction.is_jmp_far()
+        || instruction.is_jmp_far_indirect()
+        || instruction.is_call_far()
+        || instruction.is_call_far_indirect();
+    if is_far {
+        op.form.width = decoded.operand_size;
+    }
+    Some(match instruction.mnemonic() {
+        Jo => direct!(plain, control::jump_if::<0>),
+        Jno => direct!(plain, control::jump_if::<1>),
+        Jb => direct!(plain, control::jump_if::<2>),
+        Jae => direct!(plain, control::jump_if::<3>),
+        Je => direct!(plain, control::jump_if::<4>),
+        Jne => direct!(plain, control::jump_if::<5>),
+        Jbe => direct!(plain, control::jump_if::<6>),
+        Ja => direct!(plain, control::jump_if::<7>),
+        Js => direct!(plain, control::jump_if::<8>),
+        Jns => direct!(plain, control::jump_if::<9>),
+        Jp => direct!(plain, control::jump_if::<10>),
+        Jnp => direct!(plain, control::jump_if::<11>),
+        Jl => direct!(plain, control::jump_if::<12>),
+        Jge => direct!(plain, control::jump_if::<13>),
+        Jle => direct!(plain, control::jump_if::<14>),
+        Jg => direct!(plain, control::jump_if::<15>),
+        Jcxz | Jecxz => direct!(plain, control::jcxz),
+        Loop => direct!(plain, control::loop_),
+        Loope => direct!(plain, control::loop_while::<true>),
+        Loopne => direct!(plain, control::loop_while::<false>),
+        Jmp if is_far => direct!(single, control::jmp_far),
+        Jmp => direct!(single, control::jmp),
+        Call if is_far => direct!(single, control::call_far),
+        Call => direct!(single, control::call),
+        Ret => direct!(implied, control::ret),
+        Retf => direct!(implied, control::ret_far),
+        Iret | Iretd => general(control::iret),
+        Int => general(control::int),
+        Int3 => {
+            op.immediate.set(3);
+            general(control::int)
+        }
+        Into => {
+            op.immediate.set(4);
+            general(control::into)
+        }
+        Bound => general(control::bound),
+        _ => return None,
+    })
+}
+
+fn stringing(decoded: &Decoded, each: u16, op: &mut Op) -> Option<Choice> {
+    let instruction = &decoded.instruction;
+    if !instruction.is_string_instruction() {
+        return None;
+    }
+    op.form.width =
+        if instruction.memory_size().size() == 1 { Width::Byte } else { decoded.operand_size };
+    op.immediate.set(each.into());
+    let (repeats, while_equal) = (
+        instruction.has_rep_prefix() || instruction.has_repne_prefix(),
+        instruction.has_repe_prefix(),
+    );
+    Some(match instruction.mnemonic() {
+        Movsb | Movsw | Movsd if repeats => general(strings::rep_movs),
+        Stosb | Stosw | Stosd if repeats => general(strings::rep_stos),
+        Lodsb | Lodsw | Lodsd if repeats => general(strings::rep_lods),
+        Cmpsb | Cmpsw | Cmpsd if while_equal => general(strings::rep_cmps::<true>),
+        Cmpsb | Cmpsw | Cmpsd if repeats => general(strings::rep_cmps::<false>),
+        Scasb | Scasw | Scasd if while_equal => general(strings::rep_scas::<true>),
+        Scasb | Scasw | Scasd if repeats => general(strings::rep_scas::<false>),
+        Insb | Insw | Insd if repeats => general(strings::rep_ins),
+        Outsb | Outsw | Outsd if repeats => general(strings::rep_outs),
+        Movsb | Movsw | Movsd => direct!(implied, strings::movs),
+        Stosb | Stosw | Stosd => direct!(implied, strings::stos),
+        Lodsb | Lodsw | Lodsd => direct!(implied, strings::lods),
+        Cmpsb | Cmpsw | Cmpsd => direct!(implied, strings::cmps),
+        Scasb | Scasw | Scasd => direct!(implied, strings::scas),
+        Insb | Insw | Insd => general(strings::ins),
+        _ => general(strings::outs),
+    })
+}
+
+fn controlling(decoded: &Decoded, op: &mut Op) -> Option<Choice> {
+    let instruction = &decoded.instruction;
+    Some(match instruction.mnemonic() {
+        In => general(ports::input),
+        Out => {
+            (op.form.width, op.form.src) = (operands::width(decoded, 1), op.form.dst);
+            general(ports::output)
+        }
+        Clc => direct!(plain, bits::set_carry::<false>),
+        Stc => direct!(plain, bits::set_carry::<true>),
+        Cmc => direct!(plain, bits::cmc),
+        Cld => direct!(plain, bits::clear_control::<DIRECTION>),
+        Cli => direct!(plain, bits::clear_control::<INTERRUPT>),
+        Std => general(bits::std),
+        Sti => general(bits::sti),
+        Lahf => general(bits::lahf),
+        Sahf => general(bits::sahf),
+        Pushf | Pushfd => general(bits::pushf),
+        Popf | Popfd => general(bits::popf),
+        Hlt => general(system::hlt),
+        Int1 => general(system::icebp),
+        Rdtsc => general(system::rdtsc),
+        Smsw => general(system::read_cr0),
+        Lmsw => general(system::write_cr0),
+        Mov if instruction.op1_register() == Register::CR0 => general(system::read_cr0),
+        Mov if instruction.op0_register() == Register::CR0 => {
+            op.dst = op.src;
+            general(system::write_cr0)
+        }
+        Mov if instruction.op0_register().is_gpr() => general(system::read_zero),
+        Sgdt => general(system::store_table::<0xFFFF>),
+        Sidt => general(system::store_table::<0x3FF>),
+        // A program loads these tables on its way to protected mode, and is stopped when it gets there.
+        Mov | Lgdt | Lidt | Clts | Invd | Wbinvd | Invlpg => general(moves::nop),
+        _ => return None,
+    })
+}
+
+/// Makes the last operand of an x87 instruction its source, and the first, or ST(0), its destination.
+fn float_operands(instruction: &Instruction, op: &mut Op) {
+    if instruction.op_count() < 2 {
+        let source = if instruction.op_count() == 1 {
+            (op.form.dst, op.dst)
+        } else {
+            (Kind::Register, Reg(1))
+        };
+        ((op.form.src, op.src), op.dst) = (source, Reg(0));
+    }
+    op.immediate.set(match instruction.memory_size() {
+        MemorySize::Int16 => Format::Int16,
+        MemorySize::Int32 => Format::Int32,
+        MemorySize::Float32 => Format::Single,
+        _ => Format::Double,
+    } as u32);
+}
+
+fn floating(decoded: &Decoded, op: &mut Op) -> Option<Choice> {
+    let instruction = &decoded.instruction;
+    match instruction.mnemonic() {
+        Fnstsw => return Some(direct!(single, x87::fnstsw)),
+        Fnstcw => return Some(direct!(single, x87::fnstcw)),
+        Fldcw => return Some(direct!(single, x87::fldcw)),
+        _ => float_operands(instruction, op),
+    }
+    let constant = |value: f64| {
+        op.immediate.set(value.to_bits() as u32);
+        op.displacement.set((value.to_bits() >> 32) as u32);
+        direct!(plain, x87::load_constant)
+    };
+    let move_if = |code: ConditionCode| {
+        op.immediate.set(condition(code));
+        general(x87::move_if)
+    };
+    match instruction.code() {
+        Code::Fld_m80fp => return Some(general(x87::fld_extended)),
+        Code::Fstp_m80fp => return Some(general(x87::fstp_extended)),
+        Code::Fild_m64int => return Some(general(x87::fild_qword)),
+        Code::Fistp_m64int => return Some(general(x87::fistp_qword)),
+        _ => {}
+    }
+    Some(match instruction.mnemonic() {
+        Fadd | Fiadd => direct!(float, x87::fadd::<0>),
+        Fsub | Fisub => direct!(float, x87::fsub::<0>),
+        Fsubr | Fisubr => direct!(float, x87::fsubr::<0>),
+        Fmul | Fimul => direct!(float, x87::fmul::<0>),
+        Fdiv | Fidiv => direct!(float, x87::fdiv::<0>),
+        Fdivr | Fidivr => direct!(float, x87::fdivr::<0>),
+        Faddp => direct!(plain, x87::fadd::<1>),
+        Fsubp => direct!(plain, x87::fsub::<1>),
+        Fsubrp => direct!(plain, x87::fsubr::<1>),
+        Fmulp => direct!(plain, x87::fmul::<1>),
+        Fdivp => direct!(plain, x87::fdiv::<1>),
+        Fdivrp => direct!(plain, x87::fdivr::<1>),
+        Fcom | Ficom | Fucom => direct!(float, x87::fcom::<0>),
+        Fcomp | Ficomp | Fucomp => direct!(float, x87::fcom::<1>),
+        Fcompp | Fucompp => direct!(plain, x87::fcom::<2>),
+        Fcomi | Fucomi => general(x87::fcomi::<0>),
+        Fcomip | Fucomip => general(x87::fcomi::<1>),
+        Fcmovb => move_if(ConditionCode::b),
+        Fcmovnb => move_if(ConditionCode::ae),
+        Fcmove => move_if(ConditionCode::e),
+        Fcmovne => move_if(ConditionCode::ne),
+        Fcmovbe => move_if(ConditionCode::be),
+        Fcmovnbe => move_if(ConditionCode::a),
+        Fcmovu => move_if(ConditionCode::p),
+        Fcmovnu => move_if(ConditionCode::np),
+        Fld | Fild => direct!(float, x87::fld),
+        Fst | Fist => direct!(float, x87::fst::<0>),
+        Fstp | Fistp | Fstpnce => direct!(float, x87::fst::<1>),
+        Fbld => general(x87::fbld),
+        Fbstp => general(x87::fbstp),
+        Fldz => constant(0.0),
+        Fld1 => constant(1.0),
+        Fldpi => constant(PI),
+        Fldl2t => constant(LOG2_10),
+        Fldl2e => constant(LOG2_E),
+        Fldlg2 => constant(LOG10_2),
+        Fldln2 => constant(LN_2),
+        Fxch => direct!(plain, x87::fxch),
+        Fchs => direct!(plain, x87::fchs),
+        Fabs => direct!(plain, x87::fabs),
+        Fsqrt => direct!(plain, x87::fsqrt),
+        Frndint => direct!(plain, x87::frndint),
+        Ftst => direct!(plain, x87::ftst),
+        Fscale => general(x87::fscale),
+        F2xm1 => general(x87::f2xm1),
+        Fsin => general(x87::fsin),
+        Fcos => general(x87::fcos),
+        Fsincos => general(x87::fsincos),
+        Fptan => general(x87::fptan),
+        Fpatan => general(x87::fpatan),
+        Fyl2x => general(x87::fyl2x),
+        Fyl2xp1 => general(x87::fyl2xp1),
+        Fxtract => general(x87::fxtract),
+        Fprem => general(x87::fprem),
+        Fprem1 => general(x87::fprem1),
+        Fxam => general(x87::fxam),
+        Fincstp => general(x87::fincstp),
+        Fdecstp => general(x87::fdecstp),
+        Ffree => general(x87::ffree::<0>),
+        Ffreep => general(x87::ffree::<1>),
+        Fninit => general(x87::fninit),
+        Fnstenv => general(x87::fnstenv),
+        Fldenv => general(x87::fldenv),
+        Fnsave => general(x87::fnsave),
+        Frstor => general(x87::frstor),
+        Fnop | Fnclex | Fneni | Fndisi | Fnsetpm => general(moves::nop),
+        _ => return None,
+    })
+}
