@@ -26,6 +26,7 @@ impl Frustum {
     }
 
     /// How far inside each plane a point is: near, left, right, top, bottom.
+    #[inline(always)]
     fn clearances(&self, v: DVec3) -> [f64; PLANES] {
         [
             v.y - self.near,
@@ -37,10 +38,10 @@ impl Frustum {
     }
 
     /// A bit for each plane that the point is outside.
-    #[inline]
-    pub fn outcode(&self, v: DVec3) -> u8 {
+    #[inline(always)]
+    pub fn outcode(&self, v: DVec3) -> u32 {
         let clearances = self.clearances(v).into_iter();
-        clearances.fold(0, |code, clearance| code << 1 | u8::from(!inside(clearance)))
+        clearances.fold(0, |code, clearance| code << 1 | u32::from(!inside(clearance)))
     }
 
     /// As much of a line as is inside.

@@ -32,41 +32,16 @@ pub(crate) struct Brush<'a> {
 }
 
 impl Brush<'_> {
-    #[inline(always)]
     pub fn fill(&self, frame: &mut Frame, triangle: &[Vertex; 3]) {
-        let threshold = |x, y| if self.dithers { dither(x, y) } else { 0.5 };
-        let even = triangle[0].varying.z as f32;
-        match self.paint {
-            Paint::Colour(colour) => fill_plain(frame, triangle, colour),
-            Paint::Ramp(ramp) if !self.dithers => fill_plain(frame, triangle, ramp.shade(even)),
-            Paint::Shaded(colour, table) if !self.dithers => {
-                fill_plain(frame, triangle, table.shade(colour, even));
-            }
-            Paint::Ramp(ramp) => self.fill_varied(frame, triangle, |x, y, surface| {
-                Some(ramp.dithered(surface.z, dither(x, y)))
-            }),
-            Paint::Shaded(colour, table) => self.fill_varied(frame, triangle, |x, y, surface| {
-                Some(table.dithered(colour, surface.z, dither(x, y)))
-            }),
-            Paint::Texture(texture) => {
-                self.fill_varied(frame, triangle, |_, _, surface| opaque(texture, surface));
-            }
-            Paint::ShadedTexture(texture, table) => {
-                self.fill_varied(frame, triangle, |x, y, surface| {
-                    Some(table.dithered(opaque(texture, surface)?, surface.z, threshold(x, y)))
-                });
-            }
+        let textured = matches!(self.paint, Paint::Texture(_) | Paint::ShadedTexture(..));
+        if textured || self.dithers {
+            self.fill_varied(frame, triangle);
+        } else if let Some(colour) = self.colour(0, 0, triangle[0].varying.as_vec3()) {
+            fill_plain(frame, triangle, colour);
         }
     }
 
-    /// Asks `colour` about each pixel that is not hidden, giving its place and what varies there.
-    #[inline(always)]
-    fn fill_varied(
-        &self,
-        frame: &mut Frame,
-        triangle: &[Vertex; 3],
-        colour: impl Fn(usize, usize, Vec3) -> Option<u8>,
-    ) {
+    fn fill_varied(&self, frame: &mut Frame, triangle: &[Vertex; 3]) {
         let plane = Plane::through(triangle, |vertex| vertex.varying.extend(1.0) * vertex.nearness);
         let across = plane.across.as_vec4();
         scan(each(*triangle, |vertex| vertex.at), frame.width(), frame.height(), |y, columns| {
@@ -78,17 +53,44 @@ impl Brush<'_> {
                 #[inline(always)]
                 |step, shown| {
                     let divided = first + across * step as f32;
-                    if word(divided.w, u8::MAX) <= shown {
-                        return shown;
-                    }
-                    let depth = divided.w.recip();
-                    let faded = depth * (1.0 - depth * self.fade);
-                    let surface = divided.xyz() * Vec3::new(depth, depth, faded);
-                    colour(left + step as usize, y, surface)
-                        .map_or(shown, |colour| word(divided.w, colour))
+                    self.offer(left + step as usize, y, shown, divided.w, || divided.xyz())
                 },
             );
         });
+    }
+
+    /// The word for a pixel that now has `shown`. Unless the surface is hidden there, `divided` is
+    /// asked for its varying values over its depth.
+    #[inline(always)]
+    pub fn offer(
+        &self,
+        x: usize,
+        y: usize,
+        shown: u32,
+        nearness: f32,
+        divided: impl FnOnce() -> Vec3,
+    ) -> u32 {
+        if word(nearness, u8::MAX) <= shown {
+            return shown;
+        }
+        let depth = nearness.recip();
+        let surface = divided() * Vec3::new(depth, depth, depth * (1.0 - depth * self.fade));
+        self.colour(x, y, surface).map_or(shown, |colour| word(nearness, colour))
+    }
+
+    /// The colour for some texture coordinates and brightness; `None` in a hole.
+    #[inline(always)]
+    fn colour(&self, x: usize, y: usize, surface: Vec3) -> Option<u8> {
+        let threshold = if self.dithers { dither(x, y) } else { 0.5 };
+        Some(match self.paint {
+            Paint::Colour(colour) => colour,
+            Paint::Ramp(ramp) => ramp.dithered(surface.z, threshold),
+            Paint::Shaded(colour, table) => table.dithered(colour, surface.z, threshold),
+            Paint::Texture(texture) => opaque(texture, surface)?,
+            Paint::ShadedTexture(texture, table) => {
+                table.dithered(opaque(texture, surface)?, surface.z, threshold)
+            }
+        })
     }
 }
 

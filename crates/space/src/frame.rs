@@ -108,6 +108,17 @@ impl Frame {
         }
     }
 
+    /// Offers a pixel a new word, given its present one, and keeps the nearer.
+    #[inline(always)]
+    pub(crate) fn plot(&mut self, x: usize, y: usize, offer: impl Fn(u32) -> u32) {
+        self.span(
+            y,
+            x..x + 1,
+            #[inline(always)]
+            |_, shown| offer(shown),
+        );
+    }
+
     /// Offers each pixel of part of a row a new word, given its distance from the first and its
     /// present word, and keeps the nearer.
     #[inline(always)]

@@ -6,7 +6,11 @@
 
 use std::ops::Range;
 
-use glam::DVec2;
+use fearless_simd::i32x16;
+use fearless_simd::prelude::*;
+use glam::{DVec2, IVec2, IVec3};
+
+use crate::mesh::each;
 
 const SUBPIXEL_BITS: u32 = 8;
 const ONE: i64 = 1 << SUBPIXEL_BITS;
@@ -20,15 +24,14 @@ pub struct Snapped {
 
 impl Snapped {
     /// Snaps a position in pixels, held within 32,768 pixels of the origin.
-    #[inline]
+    #[inline(always)]
     pub fn new(pixel: DVec2) -> Self {
-        const REACH: f64 = 32768.0;
-        // Made positive first, so that the cast rounds down.
-        let snap = |value: f64| {
-            let raised = ((value + REACH) * ONE as f64 + 0.5).clamp(0.0, 2.0 * REACH * ONE as f64);
-            raised as i32 - (REACH as i64 * ONE + ONE / 2) as i32
-        };
-        Self { x: snap(pixel.x), y: snap(pixel.y) }
+        /// Added to a small number, this leaves the nearest integer in the low bits. Unlike a cast,
+        /// that vectorises.
+        const ROUNDER: f64 = (3_u64 << 51) as f64;
+        let held = pixel.max(DVec2::splat(-32768.0)).min(DVec2::splat(32768.0));
+        let rounded = (held - 0.5) * ONE as f64 + ROUNDER;
+        Self { x: rounded.x.to_bits() as i32, y: rounded.y.to_bits() as i32 }
     }
 
     /// The position in pixels, where pixel centres are whole numbers.
@@ -38,17 +41,65 @@ impl Snapped {
 }
 
 /// Twice a triangle's area: positive if its corners go anticlockwise as seen on the screen.
-#[inline]
+#[inline(always)]
 pub fn signed_area([a, b, c]: [Snapped; 3]) -> i64 {
     i64::from(c.x - a.x) * i64::from(b.y - a.y) - i64::from(b.x - a.x) * i64::from(c.y - a.y)
 }
 
-/// Whether the box around a triangle holds a pixel's centre. In a dense mesh most do not.
-#[inline]
-pub(crate) fn may_cover([a, b, c]: [Snapped; 3]) -> bool {
-    let straddles =
-        |a: i32, b: i32, c: i32| next_centre(a.min(b).min(c)) != next_centre(a.max(b).max(c));
-    straddles(a.x, b.x, c.x) & straddles(a.y, b.y, c.y)
+/// The first column and row whose centres are in the box around a triangle, and how many of each
+/// there are. In a dense mesh there are often none.
+#[inline(always)]
+pub(crate) fn centres([a, b, c]: [Snapped; 3]) -> (IVec2, IVec2) {
+    let first = IVec2::new(next_centre(a.x.min(b.x).min(c.x)), next_centre(a.y.min(b.y).min(c.y)));
+    let end = IVec2::new(next_centre(a.x.max(b.x).max(c.x)), next_centre(a.y.max(b.y).max(c.y)));
+    (first, end - first)
+}
+
+/// A triangle within a square of 4x4 pixels. All sixteen are tested at once, by the same rule as in
+/// [`scan`], whose branches would take most of a dense mesh's time.
+pub(crate) struct Speck {
+    /// The square's top left pixel.
+    pub first: IVec2,
+    /// For each corner, twice the area between that pixel's centre and the opposite edge.
+    areas: IVec3,
+    across: IVec3,
+    down: IVec3,
+}
+
+impl Speck {
+    pub const SIDE: i32 = 4;
+
+    #[inline(always)]
+    pub fn new(corners: [Snapped; 3]) -> Self {
+        let (first, _) = centres(corners);
+        let [a, b, c] = each(corners, |at| IVec2::new(at.x, at.y) - first * ONE as i32);
+        let areas = IVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
+        let across = IVec3::new(b.y - c.y, c.y - a.y, a.y - b.y) * ONE as i32;
+        let down = IVec3::new(c.x - b.x, a.x - c.x, b.x - a.x) * ONE as i32;
+        let sign = areas.element_sum().signum();
+        Self { first, areas: areas * sign, across: across * sign, down: down * sign }
+    }
+
+    /// A bit for each covered pixel, in reading order.
+    #[inline(always)]
+    pub fn covered<S: Simd>(&self, simd: S) -> u64 {
+        let column = i32x16::load_array(simd, [0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3]);
+        let row = i32x16::load_array(simd, [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3]);
+        let mut signs = i32x16::splat(simd, 0);
+        for edge in 0..3 {
+            let (across, down) = (self.across[edge], self.down[edge]);
+            // The inside is to the right of a left edge and below a top one.
+            let top_left = (across > 0) | (across == 0) & (down > 0);
+            signs |= column * across + row * down + (self.areas[edge] - i32::from(!top_left));
+        }
+        signs.simd_ge(0).to_bitmask()
+    }
+
+    /// Each corner's share in a pixel, given from the top left one. They do not sum to 1.
+    #[inline(always)]
+    pub fn weights(&self, offset: IVec2) -> IVec3 {
+        self.areas + self.across * offset.x + self.down * offset.y
+    }
 }
 
 /// Calls `span` with each row of a `width` by `height` screen that the triangle covers, and the
@@ -65,7 +116,7 @@ pub fn scan(
     let (lower, bottom) = in_order(lower, corners[2]);
     let (top, middle) = in_order(upper, lower);
 
-    let row = |corner: Snapped| next_centre(corner.y).clamp(0, height as i64);
+    let row = |corner: Snapped| i64::from(next_centre(corner.y)).clamp(0, height as i64);
     let bend = row(middle);
     for y in row(top)..row(bottom) {
         let (from, to) = if y < bend { (top, middle) } else { (middle, bottom) };
@@ -79,8 +130,8 @@ pub fn scan(
 
 /// The first row or column whose centre is at or past a coordinate.
 #[inline(always)]
-fn next_centre(coordinate: i32) -> i64 {
-    (i64::from(coordinate) + ONE - 1) >> SUBPIXEL_BITS
+fn next_centre(coordinate: i32) -> i32 {
+    (coordinate + ONE as i32 - 1) >> SUBPIXEL_BITS
 }
 
 /// The first column whose centre is on or to the right of a descending edge, in row `y`.
@@ -89,4 +140,36 @@ fn crossing(from: Snapped, to: Snapped, y: i64) -> i64 {
     let (across, down) = (i64::from(to.x - from.x), i64::from(to.y - from.y));
     let scaled_x = i64::from(from.x) * down + (y * ONE - i64::from(from.y)) * across;
     (scaled_x + down * ONE - 1).div_euclid(down * ONE)
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+
+    #[test]
+    fn a_speck_covers_what_a_scan_does() {
+        // Every triangle on a grid of half pixels, so that many centres are exactly on an edge.
+        let places = || (0..64).map(|n| Snapped { x: n % 8 * 128 - 128, y: n / 8 * 128 - 128 });
+        for corners in
+            places().flat_map(|a| places().flat_map(move |b| places().map(move |c| [a, b, c])))
+        {
+            if signed_area(corners) != 0 {
+                let speck = Speck::new(corners);
+                let (left, top) = (speck.first.x as usize, speck.first.y as usize);
+                let mut scanned = 0;
+                scan(corners, 9, 9, |y, columns| {
+                    columns.for_each(|x| scanned |= 1 << (4 * (y - top) + x - left))
+                });
+                for level in [Level::baseline(), Level::new()] {
+                    assert_eq!(
+                        dispatch!(level, simd => speck.covered(simd)),
+                        scanned,
+                        "{corners:?}"
+                    );
+                }
+            }
+        }
+    }
 }

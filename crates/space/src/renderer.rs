@@ -103,7 +103,7 @@ impl Renderer {
         for step in 0..=steps {
             let point = from.lerp(to, f64::from(step) / f64::from(steps));
             let (x, y) = (point.x as usize, point.y as usize);
-            self.frame.span(y, x..x + 1, |_, _| word(point.z as f32, colour));
+            self.frame.plot(x, y, |_| word(point.z as f32, colour));
         }
     }
 

@@ -242,3 +242,22 @@ fn shade_tables_dim_by_ramp_or_by_nearest_colour() {
     }
     assert_eq!(ShadeTable::from_ramps(&[ramp]).shade(200, 0.0), 200);
 }
+
+#[test]
+fn a_wall_looks_the_same_cut_into_large_triangles_or_small() {
+    let texture = Texture::from_fn(8, 8, |x, y| (y * 8 + x) as u8 + 1);
+    let [coarse, fine] = [1, 90].map(|cells| {
+        let slanted =
+            |uv: Vec2| (vec3(uv.x * 8.0 - 3.0, 2.0 + uv.x * 5.0, 4.1 - uv.y * 8.0), Vec3::NEG_Y);
+        let mut renderer = renderer(&Camera::default());
+        renderer.draw_mesh(
+            &Mesh::surface(cells, cells, slanted),
+            &HERE,
+            &Material::flat(Paint::Texture(&texture)),
+        );
+        renderer.frame().pixels()
+    });
+    assert!(!fine.contains(&0));
+    let differing = coarse.iter().zip(&fine).filter(|(a, b)| a != b).count();
+    assert!(differing < 10, "{differing} pixels differ");
+}
