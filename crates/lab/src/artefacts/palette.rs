@@ -23,7 +23,11 @@ type Seen = [[Option<Sighting>; 2]; 256];
 
 pub(super) struct PaletteScan {
     writes: Vec<Recolouring>,
-    new: Dac,
+    /// How many of them the beam has left behind, and so which colour each entry has.
+    made: usize,
+    sides: [Side; 256],
+    /// The changed entries that this frame has not yet shown in that colour.
+    sought: [bool; 256],
     /// Each frame that showed a changed entry.
     frames: Vec<(u64, Box<Seen>)>,
     indices: Vec<u8>,
@@ -40,7 +44,14 @@ impl PaletteScan {
         if writes.iter().all(|write| !write.in_view && write.cause.beam.frame == frame) {
             return None;
         }
-        Some(Self { writes, new: new.clone(), frames: Vec::new(), indices: Vec::new() })
+        Some(Self {
+            writes,
+            made: 0,
+            sides: [Side::Old; 256],
+            sought: [false; 256],
+            frames: Vec::new(),
+            indices: Vec::new(),
+        })
     }
 
     /// Takes in `dots` of a span of the picture area, from its first. They show one side
@@ -55,29 +66,26 @@ impl PaletteScan {
         let frame = span.card().frame();
         if self.frames.last().is_none_or(|(last, _)| *last != frame) {
             self.frames.push((frame, Box::new([[None; 2]; 256])));
+            self.writes.iter().for_each(|write| self.sought[usize::from(write.entry)] = true);
         }
         let Some((_, seen)) = self.frames.last_mut() else { return };
+        // The card ends a span at each write, so a write is behind a span if behind its first dot.
+        let begun = span.time_of(dots.start + 1);
+        let made = |write: &&Recolouring| {
+            outside.map_or(write.cause.time < begun, |side| side == Side::New)
+        };
+        for write in self.writes[self.made..].iter().take_while(made) {
+            self.sides[usize::from(write.entry)] = Side::New;
+            self.sought[usize::from(write.entry)] = true;
+            self.made += 1;
+        }
+
         self.indices.resize(dots.len(), 0);
         span.dac_indices(0, &mut self.indices);
-        let mut present = [false; 256];
-        self.indices.iter().for_each(|&entry| present[usize::from(entry)] = true);
-        for entry in
-            self.writes.iter().map(|write| write.entry).filter(|&entry| present[usize::from(entry)])
-        {
-            let at = usize::from(entry);
-            let side =
-                outside.unwrap_or(if span.card().dac().entries[at] == self.new.entries[at] {
-                    Side::New
-                } else {
-                    Side::Old
-                });
-            if seen[at][side as usize].is_none() {
-                let mut using = dots
-                    .clone()
-                    .zip(&self.indices)
-                    .filter(|&(_, &index)| index == entry)
-                    .map(|(dot, _)| dot);
-                seen[at][side as usize] = using.find(|&dot| span.source(dot).is_some()).map(&sight);
+        for (dot, entry) in dots.zip(&self.indices).map(|(dot, &entry)| (dot, usize::from(entry))) {
+            if self.sought[entry] && span.source(dot).is_some() {
+                seen[entry][self.sides[entry] as usize] = Some(sight(dot));
+                self.sought[entry] = false;
             }
         }
     }

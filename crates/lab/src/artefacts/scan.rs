@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use retrace_vga::{Beam, Card, Colour, Nanos, Planes, Screen, Span, Vertical, reg};
+use retrace_vga::{Beam, Card, Colour, Nanos, PLANE_SIZE, Planes, Screen, Span, Vertical, reg};
 
 use super::Sighting;
 use super::palette::PaletteScan;
 
 /// Flickering dots followed up in one picture.
 const MOST_FLICKERS: usize = 4096;
+
+/// Plane 2's byte of a word.
+const FONT_PLANE: u32 = 0xFF_0000;
 
 /// Which picture a changed dot showed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +28,38 @@ pub(super) struct Probe {
     pub bits: u32,
     /// The word at that offset as the beam found it.
     pub shown: u32,
+}
+
+impl Probe {
+    /// The probe of a dot, unless it is blanked.
+    fn new(span: &Span<'_>, seen: Sighting, memories: [&Planes; 2]) -> Option<Self> {
+        let source = span.source(seen.beam.dot)?;
+        let at = |offset: u16, bits: u32| Self {
+            seen,
+            offset,
+            bits,
+            shown: span.card().planes()[usize::from(offset)],
+        };
+        let cell = at(source.offset, source.bits);
+        // In text, a cell that is the same throughout has changed through its glyph.
+        let same_cell = !memories.iter().any(|memory| cell.differs_in(memory));
+        Some(source.glyph_offset.filter(|_| same_cell).map_or(cell, |glyph| at(glyph, FONT_PLANE)))
+    }
+
+    fn differs_in(&self, memory: &Planes) -> bool {
+        (memory[usize::from(self.offset)] ^ self.shown) & self.bits != 0
+    }
+}
+
+/// What the words that a span reads hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Words {
+    /// The same as both pictures.
+    Unchanged,
+    /// The same as one.
+    All(Side),
+    /// Something else.
+    Mixed,
 }
 
 /// A span that the beam crosses outside the picture's time, so that it shows one side throughout.
@@ -44,6 +79,8 @@ pub(super) struct Scan<'a> {
     written: Range<usize>,
     font_changed: Option<bool>,
     rows: [Vec<Colour>; 3],
+    /// The offsets and words of the last row in this frame to give probes of one side.
+    probed_row: Option<(Range<usize>, Words)>,
     /// The changed dots of this frame: the first and last of each side in each span.
     sides: Vec<(Side, Probe)>,
     /// Those of the first torn frame; failing that, of the last frame that had any.
@@ -73,6 +110,7 @@ impl<'a> Scan<'a> {
             written,
             font_changed: None,
             rows: Default::default(),
+            probed_row: None,
             sides: Vec::new(),
             telling: Vec::new(),
             flickers: Vec::new(),
@@ -117,108 +155,83 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// Whether the span reads any word that differs between the three memories.
-    fn reads_a_change(&mut self, span: &Span<'_>, outside: bool) -> bool {
-        let (read, shown) = (span.offsets_read(), span.card().planes());
-        let overlap = read.start.max(self.written.start)..read.end.min(self.written.end);
-        let (old, new) = (self.old, self.new);
+    /// How the words that a span reads stand between the old picture and the new.
+    fn words(&mut self, span: &Span<'_>, outside: Option<Side>) -> Words {
+        let (read, written) = (span.offsets_read(), self.written.clone());
+        let overlap = read.start.max(written.start)..read.end.min(written.end);
         if overlap.is_empty() {
-            return false;
+            return Words::Unchanged;
         }
-        if read.len() < shown.len() {
-            return old[overlap.clone()] != new[overlap.clone()]
-                || (!outside && shown[overlap.clone()] != new[overlap]);
-        }
-        let written = self.written.clone();
-        let font_changed = || {
-            old[written.clone()]
-                .iter()
-                .zip(&new[written])
-                .any(|(old, new)| (old ^ new) & 0xFF_0000 != 0)
+        let (old, new) = (self.old, self.new);
+        let shown = outside.map_or(span.card().planes(), |side| [old, new][side as usize]);
+        let same = |a: &Planes, b: &Planes| match read.len() {
+            _ if std::ptr::eq(a, b) => true,
+            PLANE_SIZE => span.fetches().all(|at| a[usize::from(at)] == b[usize::from(at)]),
+            _ => a[overlap.clone()] == b[overlap.clone()],
         };
-        span.fetches()
-            .map(usize::from)
-            .any(|at| old[at] != new[at] || (!outside && shown[at] != new[at]))
-            || (!span.card().registers().is(reg::GRAPHICS)
-                && *self.font_changed.get_or_insert_with(font_changed))
+        let font_changed = || {
+            let mut words = old[written.clone()].iter().zip(&new[written]);
+            words.any(|(old, new)| (old ^ new) & FONT_PLANE != 0)
+        };
+        let text = !span.card().registers().is(reg::GRAPHICS);
+        if text && *self.font_changed.get_or_insert_with(font_changed) {
+            return outside.map_or(Words::Mixed, Words::All);
+        }
+        // A span that begins mid-line may have a cell of other words still in the shifters.
+        let whole = outside.is_some() || span.dots().start == 0;
+        match (same(shown, old), same(shown, new)) {
+            (true, true) => Words::Unchanged,
+            (true, false) if whole => Words::All(Side::Old),
+            (false, true) if whole => Words::All(Side::New),
+            _ => Words::Mixed,
+        }
     }
 
     fn compare(&mut self, span: &Span<'_>, outside: Option<Outside>) {
         let Some(span) = span.picture() else { return };
         let (dots, side) = (span.dots(), outside.map(|outside| outside.side));
         let dots = dots.start..dots.end.min(outside.map_or(usize::MAX, |outside| outside.dots));
+        let later = outside.map_or(0, |outside| outside.later);
         let sight = |dot: usize| Sighting {
             beam: Beam { frame: span.card().frame(), scanline: span.scanline(), dot },
-            time: Nanos(
-                span.time_of(dot)
-                    .0
-                    .saturating_add_signed(outside.map_or(0, |outside| outside.later)),
-            ),
+            time: Nanos(span.time_of(dot).0.saturating_add_signed(later)),
         };
         if let Some(palette) = &mut self.palette {
             palette.span(&span, dots.clone(), side, sight);
         }
-        if !self.reads_a_change(&span, outside.is_some()) {
+        let words = self.words(&span, side);
+        // The second scan of a doubled row has nothing to add.
+        let row = (span.offsets_read(), words);
+        if words == Words::Unchanged || self.probed_row.as_ref() == Some(&row) {
             return;
         }
+
         self.rows.iter_mut().for_each(|row| row.resize(row.len().max(dots.len()), 0));
         let [old, new, shown] = self.rows.each_mut().map(|row| &mut row[..dots.len()]);
         span.draw_from(self.old, old);
         span.draw_from(self.new, new);
-        let shown: &[Colour] = match side {
-            Some(Side::Old) => old,
-            Some(Side::New) => new,
-            None => {
-                span.draw_without_snow(shown);
-                shown
-            }
-        };
+        let memories = [self.old, self.new];
+        let probe = |index: usize| Probe::new(&span, sight(dots.start + index), memories);
+        if let Words::All(side) = words {
+            let probes = self.sides.len();
+            let changed = ends([old, new, new], |old, new, _| old != new);
+            self.sides.extend(changed.filter_map(probe).map(|probe| (side, probe)));
+            self.probed_row =
+                Some(row).filter(|(read, _)| self.sides.len() > probes && read.len() < PLANE_SIZE);
+            return;
+        }
 
-        let (memory, old_memory, new_memory) = (span.card().planes(), self.old, self.new);
-        let probe = |index: usize| {
-            let source = span.source(dots.start + index)?;
-            let at = usize::from(source.offset);
-            // In text, a cell that is the same throughout has changed through its glyph.
-            let same_cell =
-                (old_memory[at] ^ new_memory[at] | memory[at] ^ new_memory[at]) & source.bits == 0;
-            let (offset, bits) = source
-                .glyph_offset
-                .filter(|_| same_cell)
-                .map_or((source.offset, source.bits), |glyph| (glyph, 0xFF_0000));
-            Some(Probe {
-                seen: sight(dots.start + index),
-                offset,
-                bits,
-                shown: memory[usize::from(offset)],
-            })
-        };
-        let rows = [&*old, &*new, shown];
-        if shown != new {
-            self.sides.extend(
-                ends(rows, |old, new, shown| (shown == old) & (old != new))
-                    .filter_map(probe)
-                    .map(|probe| (Side::Old, probe)),
-            );
-        }
-        if shown != old {
-            self.sides.extend(
-                ends(rows, |old, new, shown| (shown == new) & (old != new))
-                    .filter_map(probe)
-                    .map(|probe| (Side::New, probe)),
-            );
-        }
-        if shown != old && shown != new && self.flickers.len() < MOST_FLICKERS {
-            // A cell caught in the shifters may outlive its value; the span before has seen to that.
-            let passing = |probe: &Probe| {
-                [old_memory, new_memory]
-                    .iter()
-                    .all(|other| (other[usize::from(probe.offset)] ^ probe.shown) & probe.bits != 0)
-            };
-            self.flickers.extend(
-                ends(rows, |old, new, shown| (shown != old) & (shown != new))
-                    .filter_map(probe)
-                    .filter(passing),
-            );
+        span.draw_without_snow(shown);
+        let rows = [&*old, &*new, &*shown];
+        let still_old = ends(rows, |old, new, shown| (shown == old) & (old != new));
+        self.sides.extend(still_old.filter_map(probe).map(|probe| (Side::Old, probe)));
+        let already_new = ends(rows, |old, new, shown| (shown == new) & (old != new));
+        self.sides.extend(already_new.filter_map(probe).map(|probe| (Side::New, probe)));
+        if self.flickers.len() < MOST_FLICKERS {
+            let neither = ends(rows, |old, new, shown| (shown != old) & (shown != new));
+            // A cell in the shifters may outlive its value; the span before has seen to that.
+            let passing = |probe: &Probe| memories.iter().all(|memory| probe.differs_in(memory));
+            self.flickers.extend(neither.filter_map(probe).filter(passing));
         }
     }
 
@@ -227,6 +240,7 @@ impl<'a> Scan<'a> {
             std::mem::swap(&mut self.sides, &mut self.telling);
         }
         self.sides.clear();
+        self.probed_row = None;
     }
 }
 

@@ -19,7 +19,7 @@ pub use replay::Replay;
 pub const DEFAULT_BUDGET: usize = 256_000_000;
 
 /// A snapshot is taken once replaying from the last would take about this many nanoseconds.
-const REPLAY_BETWEEN_SNAPSHOTS: usize = 2_000_000;
+const REPLAY_BETWEEN_SNAPSHOTS: usize = 1_500_000;
 const SNAPSHOT_BYTES: usize = size_of::<Card>() + 4 * PLANE_SIZE;
 /// Unpacked traces kept, enough for a frame with the one before and the one after.
 const UNPACKED_KEPT: usize = 4;
@@ -110,7 +110,9 @@ impl History {
 
     /// Adds the trace of the frame that has just been run. `card` is the machine's, after it.
     pub fn push(&mut self, trace: Arc<Trace>, card: &Card) {
-        self.replay_cost += 10_000 + 10 * trace.events.len() + trace.bytes.len();
+        // A snapshot for every frame would crowd out the frames themselves.
+        let cost = 15_000 + 50 * trace.events.len() + trace.bytes.len();
+        self.replay_cost += cost.min(REPLAY_BETWEEN_SNAPSHOTS / 2);
         self.plain_bytes += trace_bytes(&trace);
         let chunk = Chunk {
             times: self.end..trace.end,

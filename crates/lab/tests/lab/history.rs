@@ -174,8 +174,8 @@ fn old_frames_fall_off_to_keep_the_budget() {
             pc.poke(VRAM + (n.wrapping_mul(2_654_435_761) >> 16), (n.wrapping_mul(n) >> 9) as u8)
         });
     });
-    let history = record(session, 80, 6_000_000).history;
-    assert!(history.bytes() <= 6_000_000);
+    let history = record(session, 80, 8_000_000).history;
+    assert!(history.bytes() <= 8_000_000);
     assert!(
         history.frames().start > 0 && history.frames().end == 80 && history.frames().count() > 20,
         "{:?}",
