@@ -1,9 +1,22 @@
 //! Mistakes: what a program did wrong, whether or not it was seen.
+//!
+//! This module turns events into the hooks of [`rule::Rule`]. The rules are a fixed list of types,
+//! so an access pays only for those that look at it.
 
-use retrace_machine::{Event, Site};
-use retrace_vga::{Card, Span};
+mod lasting;
+mod log;
+mod page;
+mod rule;
+mod rules;
+
+use retrace_machine::{Action, Direction, Event, Mark, Site, Transfer, Width};
+use retrace_vga::{Card, Nanos, PortTarget, Span, StartLatch, Unit};
 
 use crate::Evidence;
+use lasting::Lasting;
+use log::Log;
+use rule::{Access, Context, RegisterWrite, Rule, Situation};
+use rules::{interrupts, memory, modes, pages, ports, scrolling, waits};
 
 /// How much a [`Mistake`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,25 +52,232 @@ pub struct Mistake {
     pub fix: &'static str,
 }
 
+/// Something that rules have a hook for.
+#[derive(Clone, Copy)]
+enum Hook<'a> {
+    Port(PortTarget, u8),
+    Register(RegisterWrite),
+    Poll(retrace_machine::Poll),
+    Read(&'a Access),
+    Write(&'a Access),
+    Mark(Mark),
+    Picture,
+    Frame,
+}
+
+impl Hook<'_> {
+    #[inline(always)]
+    fn call(self, rule: &mut impl Rule, cx: &mut Context<'_>) {
+        match self {
+            Self::Port(target, byte) => rule.port(cx, target, byte),
+            Self::Register(write) => rule.register(cx, write),
+            Self::Poll(poll) => rule.poll(cx, poll),
+            Self::Read(access) => rule.read(cx, access),
+            Self::Write(access) => rule.write(cx, access),
+            Self::Mark(mark) => rule.mark(cx, mark),
+            Self::Picture => rule.picture(cx),
+            Self::Frame => rule.frame(cx),
+        }
+    }
+}
+
+macro_rules! rules {
+    ($($name:ident: $rule:ty,)*) => {
+        #[derive(Default)]
+        struct Rules {
+            $($name: ($rule, Log),)*
+        }
+
+        impl Mistake {
+            /// The name of every rule.
+            pub const NAMES: &[&str] = &[$(<$rule>::DEFINITION.name),*];
+        }
+
+        impl Rules {
+            /// Inlined, so that the `match` on the hook and every empty hook fall away.
+            #[inline(always)]
+            fn call(&mut self, hook: Hook<'_>, card: &Card, site: Site, time: Nanos, run: &Situation) {
+                $(
+                    let (rule, log) = &mut self.$name;
+                    hook.call(rule, &mut Context { card, site, time, run, log });
+                )*
+            }
+
+            /// Starts every rule afresh. What they have found is kept.
+            fn restart(&mut self) {
+                $(self.$name.0 = Default::default();)*
+            }
+
+            fn found(&self) -> Vec<Mistake> {
+                let mut found = Vec::new();
+                $(found.extend(self.$name.1.mistakes(&<$rule>::DEFINITION));)*
+                found
+            }
+        }
+    };
+}
+
+rules! {
+    retrace_level_wait: waits::RetraceLevelWait,
+    wrong_status_bit: waits::WrongStatusBit,
+    missed_retrace: waits::MissedRetrace,
+    frame_overrun: waits::FrameOverrun,
+    flip_not_awaited: pages::FlipNotAwaited,
+    split_start_address: pages::SplitStartAddress,
+    page_overlap: pages::PageOverlap,
+    scanout_wrap: pages::ScanoutWrap,
+    pan_out_of_step: scrolling::PanOutOfStep,
+    pan_odd: scrolling::PanOdd,
+    split_pans: scrolling::SplitPans,
+    line_compare_bits: Lasting<scrolling::LineCompareBits>,
+    dac_8bit: ports::Dac8Bit,
+    dac_partial: ports::DacPartial,
+    attr_flipflop: ports::AttrFlipFlop,
+    attr_screen_off: Lasting<ports::AttrScreenOff>,
+    crtc_locked: ports::CrtcLocked,
+    clock_without_reset: ports::ClockWithoutReset,
+    index_clobbered: interrupts::IndexClobbered,
+    half_unchained: Lasting<modes::HalfUnchained>,
+    stale_planes: Lasting<modes::StalePlanes>,
+    bad_timing: Lasting<modes::BadTiming>,
+    mode_not_restored: modes::ModeNotRestored,
+    map_mask_zero: memory::MapMaskZero,
+    wide_latch_copy: memory::WideLatchCopy,
+    stale_latches: memory::StaleLatches,
+    write_off_screen: memory::WriteOffScreen,
+    vram_readback: memory::VramReadback,
+}
+
 /// The rules, watching a run.
 #[derive(Default)]
-pub(crate) struct Mistakes {}
+pub(crate) struct Mistakes {
+    rules: Rules,
+    run: Situation,
+    in_retrace: bool,
+}
 
 impl Mistakes {
     /// An event is about to be made. The card has advanced to its time.
-    pub fn event(&mut self, _event: &Event, _bytes: &[u8], _card: &Card) {}
+    #[inline]
+    pub fn event(&mut self, event: &Event, _bytes: &[u8], card: &Card) {
+        self.follow_beam(card);
+        let access = |address: u32, width: Width, count: u16, copy: bool| Access {
+            addresses: address..address + u32::from(count) * width as u32,
+            width,
+            copy,
+        };
+        match event.action {
+            Action::Out { port, width, value } => self.out(event, card, port, width, value),
+            Action::Status(poll) => self.tell(Hook::Poll(poll), event, card),
+            Action::Read { address, width, .. } => {
+                self.read(event, card, &access(address, width, 1, false))
+            }
+            Action::Write { address, width, .. } => {
+                self.write(event, card, &access(address, width, 1, false))
+            }
+            Action::Transfer(Transfer { address, source, count, width, direction, .. }) => {
+                match direction {
+                    Direction::Read => {
+                        self.read(event, card, &access(address, width, count, false))
+                    }
+                    Direction::Write => {
+                        self.write(event, card, &access(address, width, count, false))
+                    }
+                    Direction::Copy => {
+                        self.read(event, card, &access(source, width, count, true));
+                        self.write(event, card, &access(address, width, count, true));
+                    }
+                }
+            }
+            Action::Mark(Mark::Spend) | Action::In { .. } | Action::Edit(_) => {}
+            Action::Mark(mark) => self.mark(event, card, mark),
+        }
+    }
+
+    #[inline(always)]
+    fn tell(&mut self, hook: Hook<'_>, event: &Event, card: &Card) {
+        self.rules.call(hook, card, event.site, event.time, &self.run);
+    }
+
+    fn read(&mut self, event: &Event, card: &Card, access: &Access) {
+        self.tell(Hook::Read(access), event, card);
+    }
+
+    fn write(&mut self, event: &Event, card: &Card, access: &Access) {
+        self.tell(Hook::Write(access), event, card);
+    }
+
+    fn out(&mut self, event: &Event, card: &Card, port: u16, width: Width, value: u32) {
+        // The card has yet to see the index that the first byte of a word sets.
+        let mut selected = None;
+        for (n, byte) in width.split(value) {
+            let target =
+                selected.take().unwrap_or_else(|| card.port_target(port.wrapping_add(n.into())));
+            self.tell(Hook::Port(target, byte), event, card);
+            match target {
+                PortTarget::Index(unit) if unit != Unit::Attribute => {
+                    selected = Some(
+                        unit.register(byte & unit.index_mask())
+                            .map_or(PortTarget::Nothing, PortTarget::Register),
+                    );
+                }
+                PortTarget::Register(register) => {
+                    let changed = (card.registers().value(register) ^ byte) & register.mask();
+                    self.tell(
+                        Hook::Register(RegisterWrite { register, value: byte, changed }),
+                        event,
+                        card,
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn mark(&mut self, event: &Event, card: &Card, mark: Mark) {
+        if let Mark::ModeSet(_) = mark {
+            self.rules.restart();
+        }
+        self.tell(Hook::Mark(mark), event, card);
+        match mark {
+            Mark::InterruptEntry(_) => self.run.handlers += 1,
+            Mark::InterruptReturn => self.run.handlers = self.run.handlers.saturating_sub(1),
+            _ => {}
+        }
+    }
 
     /// A picture is complete, just before the next event.
-    pub fn boundary(&mut self, _evidence: Evidence, _card: &Card) {}
+    pub fn boundary(&mut self, _evidence: Evidence, card: &Card) {
+        self.rules.call(Hook::Picture, card, Site::Host, card.frame_start(), &self.run);
+    }
 
     /// The beam has crossed a span.
-    pub fn span(&mut self, _span: &Span<'_>) {}
+    #[inline]
+    pub fn span(&mut self, span: &Span<'_>) {
+        self.follow_beam(span.card());
+    }
+
+    #[inline]
+    fn follow_beam(&mut self, card: &Card) {
+        if self.in_retrace != card.vertical().sync {
+            self.in_retrace = card.vertical().sync;
+            let latches = self.in_retrace == (card.config().start_latch == StartLatch::SyncStart);
+            self.run.pulses += u64::from(self.in_retrace);
+            self.run.latches += u64::from(latches);
+            self.run.latched |= latches;
+        }
+    }
 
     /// A frame has ended.
-    pub fn frame_end(&mut self, _card: &Card) {}
+    pub fn frame_end(&mut self, card: &Card) {
+        self.run.latched = false;
+        self.rules.call(Hook::Frame, card, Site::Host, card.frame_start(), &self.run);
+    }
 
-    /// All that has been found so far.
+    /// All that has been found so far, in the order in which it began.
     pub fn found(&self) -> Vec<Mistake> {
-        Vec::new()
+        let mut found = self.rules.found();
+        found.sort_by_key(|mistake| (mistake.frame, mistake.scanline));
+        found
     }
 }

@@ -3,3 +3,4 @@
 mod artefacts;
 mod guests;
 mod history;
+mod mistakes;

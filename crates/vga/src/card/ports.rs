@@ -35,7 +35,7 @@ impl Indices {
             Unit::General => 0,
             Unit::Sequencer => self.sequencer,
             Unit::Graphics => self.graphics,
-            Unit::Attribute => self.attribute & 0x1F,
+            Unit::Attribute => self.attribute & unit.index_mask(),
             Unit::Crtc => self.crtc,
         }
     }
@@ -193,8 +193,8 @@ impl Card {
     fn write_index(&mut self, now: Nanos, unit: Unit, value: u8, screen: &mut dyn Screen) {
         match unit {
             Unit::General => {}
-            Unit::Sequencer => self.indices.sequencer = value & 0x07,
-            Unit::Graphics => self.indices.graphics = value & 0x0F,
+            Unit::Sequencer => self.indices.sequencer = value & unit.index_mask(),
+            Unit::Graphics => self.indices.graphics = value & unit.index_mask(),
             Unit::Crtc => self.indices.crtc = value,
             Unit::Attribute
                 if (value ^ self.indices.attribute) & port::PALETTE_ADDRESS_SOURCE == 0 =>

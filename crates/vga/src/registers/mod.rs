@@ -36,6 +36,12 @@ impl Unit {
         if slot < Self::SLOTS[self as usize + 1] { Some(Register(slot as u8)) } else { None }
     }
 
+    /// The bits of a byte sent to its index port that select a register.
+    #[inline]
+    pub const fn index_mask(self) -> u8 {
+        [0x00, 0x07, 0x0F, 0x1F, 0xFF][self as usize]
+    }
+
     /// Its registers, by index.
     pub fn registers(self) -> impl Iterator<Item = Register> {
         (0..).map_while(move |index| self.register(index))
