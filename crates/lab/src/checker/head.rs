@@ -60,8 +60,8 @@ impl Head {
         self.card.advance(now, &mut self.watchers);
     }
 
-    pub fn boundary(&mut self, evidence: Evidence) {
-        self.watchers.mistakes.boundary(evidence, &self.card);
+    pub fn boundary(&mut self) {
+        self.watchers.mistakes.boundary(&self.card);
     }
 
     pub fn mistakes(&self) -> Vec<Mistake> {
@@ -77,7 +77,7 @@ impl Head {
         bytes: &[u8],
         boundaries: &mut Boundaries,
     ) -> Option<Sweep> {
-        self.watchers.mistakes.event(event, bytes, &self.card);
+        self.watchers.mistakes.event(event, &self.card);
         let (frame, mut sweep) = (self.card.frame(), None);
         if let Some(addresses) = writes::addresses(event) {
             boundaries.drawn();

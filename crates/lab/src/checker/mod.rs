@@ -116,7 +116,7 @@ impl Checker {
 
     fn boundary(&mut self, here: Cut, evidence: Evidence) {
         if self.head.contents.first_write.is_some() || !self.head.faults.0.is_empty() {
-            self.head.boundary(evidence);
+            self.head.boundary();
             self.close(here, Some(evidence));
             self.head.sweeps.restart();
         }

@@ -12,7 +12,6 @@ mod rules;
 use retrace_machine::{Action, Direction, Event, Mark, Site, Transfer, Width};
 use retrace_vga::{Card, Nanos, PortTarget, Span, StartLatch, Unit};
 
-use crate::Evidence;
 use lasting::Lasting;
 use log::Log;
 use rule::{Access, Context, RegisterWrite, Rule, Situation};
@@ -159,7 +158,7 @@ pub(crate) struct Mistakes {
 impl Mistakes {
     /// An event is about to be made. The card has advanced to its time.
     #[inline]
-    pub fn event(&mut self, event: &Event, _bytes: &[u8], card: &Card) {
+    pub fn event(&mut self, event: &Event, card: &Card) {
         self.follow_beam(card);
         let access = |address: u32, width: Width, count: u16, copy: bool| Access {
             addresses: address..address + u32::from(count) * width as u32,
@@ -247,7 +246,7 @@ impl Mistakes {
     }
 
     /// A picture is complete, just before the next event.
-    pub fn boundary(&mut self, _evidence: Evidence, card: &Card) {
+    pub fn boundary(&mut self, card: &Card) {
         self.rules.call(Hook::Picture, card, Site::Host, card.frame_start(), &self.run);
     }
 
