@@ -44,7 +44,7 @@ use winit::window::{Window, WindowId};
 
 pub use errand::{Errand, FileWatch};
 pub use keyboard::Keystroke;
-pub(crate) use pacer::Pacer;
+pub(crate) use pacer::{LONGEST_TURN, Pacer};
 pub use pictures::{Pictures, four_by_three};
 pub use player::Player;
 pub(crate) use sound::Speaker;

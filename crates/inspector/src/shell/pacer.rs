@@ -8,6 +8,9 @@ use retrace_vga::Nanos;
 /// The most wall time that is made up at once. After a longer stall the guest just goes on.
 const LONGEST_STALL: f64 = 0.1;
 
+/// The most time spent on a guest before the window is drawn again.
+pub(crate) const LONGEST_TURN: Duration = Duration::from_millis(50);
+
 /// Says how far a guest should have got.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Pacer {
@@ -27,7 +30,7 @@ impl Pacer {
     /// The wall time from the last reading until `moment` is due.
     pub fn wait_for(&self, moment: Nanos, slowdown: u32) -> Duration {
         let ahead = self.last.map_or(Nanos::ZERO, |(_, due)| moment - due) * slowdown.into();
-        Duration::from_nanos(ahead.0).min(Duration::from_secs_f64(LONGEST_STALL / 2.0))
+        Duration::from_nanos(ahead.0).min(LONGEST_TURN)
     }
 
     /// Forgets any time owed, as after a pause or a jump.

@@ -1,8 +1,8 @@
 //! Sound out. With no device the guest runs just the same, silently.
 
 use maudio::audio::sample_rate::SampleRate;
+use maudio::device::Device;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
-use maudio::device::{Device, DeviceOps};
 use retrace_machine::chipset::SAMPLE_RATE;
 use rtrb::{Consumer, Producer, RingBuffer};
 

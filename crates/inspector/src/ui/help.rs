@@ -1,0 +1,54 @@
+//! The overlay that lists every key.
+
+use egui::{Align, Context, Layout, RichText, Ui};
+
+use crate::shell::{theme, widgets};
+use crate::{Inspector, keys};
+
+const COLUMN: f32 = 310.0;
+
+/// Returns false once the user has closed it.
+pub fn show(context: &Context, inspector: &Inspector) -> bool {
+    let room = context.content_rect().size();
+    let count = (((room.x - 70.0) / COLUMN) as usize).clamp(1, 3);
+    let frame = egui::Frame::window(&context.style()).inner_margin(20);
+    let modal = egui::Modal::new("help".into()).frame(frame).show(context, |ui| {
+        ui.set_width(COLUMN * count as f32);
+        ui.label(RichText::new("Keys").heading().color(theme::BRIGHT));
+        ui.weak("While the guest runs, it gets every key that is not listed here, and the mouse.");
+        let height = room.y - 150.0;
+        egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 28.0;
+            ui.columns(count, |columns| {
+                for (place, (title, bindings)) in keys::GROUPS.into_iter().enumerate() {
+                    let ui = &mut columns[place / 2 * count / 3];
+                    widgets::section(ui, title);
+                    for binding in bindings {
+                        row(ui, binding.label, binding.keys.iter().map(|&(with, key, _)| keys::name(with, key)));
+                    }
+                }
+                let ui = &mut columns[count - 1];
+                let demo = inspector.run().and_then(|run| inspector.catalogue().demo_of(&run.request().origin));
+                if let Some(demo) = demo.filter(|demo| !demo.keys.is_empty()) {
+                    widgets::section(ui, demo.name);
+                    demo.keys.iter().for_each(|&(key, what)| row(ui, what, [key.into()].into_iter()));
+                }
+            });
+            ui.add_space(8.0);
+            ui.weak("While paused: point at a pixel to see who wrote it, click to go there, scroll to zoom, drag to pan.");
+        });
+    });
+    !modal.should_close()
+}
+
+fn row(ui: &mut Ui, label: &str, keys: impl DoubleEndedIterator<Item = String>) {
+    ui.spacing_mut().item_spacing = egui::vec2(4.0, 2.0);
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            keys.rev().for_each(|key| _ = widgets::key_cap(ui, &key));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(egui::Label::new(label).truncate())
+            });
+        });
+    });
+}
