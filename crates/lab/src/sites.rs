@@ -55,3 +55,14 @@ impl From<Site> for Place {
         }
     }
 }
+
+/// Whether two sites are one statement, as a REP MOVSW and the MOVSB after it are.
+pub(crate) fn same_statement(a: Site, b: Site) -> bool {
+    const STATEMENT_BYTES: u32 = 8;
+    match (a, b) {
+        (Site::Code { at: a, caller }, Site::Code { at: b, caller: other }) => {
+            caller == other && a.linear().abs_diff(b.linear()) <= STATEMENT_BYTES
+        }
+        _ => Place::from(a) == Place::from(b),
+    }
+}

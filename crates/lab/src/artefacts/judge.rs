@@ -12,7 +12,8 @@ use super::blame::{Writers, find_writers};
 use super::palette::PaletteScan;
 use super::scan::{Probe, Scan, Side};
 use super::{Fault, Faults};
-use crate::pictures::Recolouring;
+use crate::pictures::{Cause, Recolouring};
+use crate::sites::same_statement;
 use crate::{Kind, Medium};
 
 /// A complete picture.
@@ -25,6 +26,8 @@ pub(crate) struct Picture<'a, Events> {
     /// Holds every plane offset that it writes.
     pub offsets: Range<usize>,
     pub recolourings: &'a [Recolouring],
+    /// Whether its boundaries come from sweeps alone.
+    pub guessed: bool,
 }
 
 /// Adds a picture's flicker and tears to `faults`, and gives its margin to the beam if it changed
@@ -66,9 +69,13 @@ where
     *card = shown;
 
     if flickered {
-        for (probe, cause) in
-            probes.iter().zip(&writers).filter_map(|(probe, writers)| Some((probe, writers.shown?)))
-        {
+        for (probe, writers) in probes.iter().zip(&writers) {
+            // A guessed picture may hold two of the guest's own. Then the same code wrote both values.
+            let redrawn = |cause: &Cause| {
+                picture.guessed
+                    && writers.last.is_some_and(|last| same_statement(cause.site, last.site))
+            };
+            let Some(cause) = writers.shown.filter(|cause| !redrawn(cause)) else { continue };
             faults.add(Fault::new(Kind::Flicker, Medium::Memory, cause, probe.seen));
         }
     }

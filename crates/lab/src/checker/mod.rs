@@ -155,7 +155,9 @@ impl Checker {
         let judged = evidence.filter(|_| evidence == self.began_by && !self.fresh_mode);
         let (offsets, recolourings) =
             if judged.is_some() { (offsets, &recolourings[..]) } else { (0..0, &[][..]) };
-        let picture = Picture { events: events.clone(), end: end.time, new, offsets, recolourings };
+        let guessed = earlier.is_some();
+        let picture =
+            Picture { events: events.clone(), end: end.time, new, offsets, recolourings, guessed };
         let margin = judge(&picture, &mut self.card, &mut self.lines, &mut faults);
 
         let flips = self.boundaries.flips(self.card.frame());

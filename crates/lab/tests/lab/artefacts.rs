@@ -146,6 +146,20 @@ fn a_brief_erasure_is_flicker_with_no_boundary_to_go_by() {
 }
 
 #[test]
+fn a_guessed_picture_that_holds_two_updates_does_not_flicker() {
+    let mut session = rust(Profile::Dx386, |pc| {
+        pc.set_mode(0x13);
+        let areas = [(0, 9000), (32_000, 640), (32_000, 640)].into_iter().cycle();
+        for ((at, len), colour) in areas.zip((32..232).cycle()) {
+            pc.fill(VRAM + at, len, colour, Width::Byte);
+            pc.spend(200_000);
+        }
+    });
+    let report = check(&mut session, 60);
+    assert!(report.pictures > 10 && !kinds(&report).contains(&Kind::Flicker), "{report:#?}");
+}
+
+#[test]
 fn scattered_drawing_is_noted_and_not_judged() {
     let mut session = rust(Profile::Dx386, |pc| {
         pc.set_mode(0x13);
