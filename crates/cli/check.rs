@@ -1,7 +1,7 @@
 //! `retrace check`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use retrace_lab::explain::Review;
@@ -44,6 +44,7 @@ pub(crate) fn run(args: &Args, shelf: &Shelf) -> Result<ExitCode> {
     if let Some(path) = &args.report {
         refuse_unwritable(path)?;
     }
+    args.allowed.iter().for_each(|name| warn_if_unknown(name.trim()));
     let runs = args.options.for_each_machine().map(|options| check_once(&guest, &options, args));
     let review = Review { guest: guest.name(), runs: runs.collect::<Result<_>>()? };
     if let Some(path) = &args.report {
@@ -59,8 +60,21 @@ pub(crate) fn run(args: &Args, shelf: &Shelf) -> Result<ExitCode> {
     Ok(ExitCode::from(statuses.max().unwrap_or(0)))
 }
 
+/// Only a warning, since a name that is not allowed hides nothing.
+fn warn_if_unknown(name: &str) {
+    if !Report::allowable_names().any(|known| known.eq_ignore_ascii_case(name)) {
+        let nearest =
+            Report::allowable_names().min_by_key(|known| strsim::levenshtein(known, name));
+        let nearest = nearest.unwrap_or_default();
+        let _ = writeln!(
+            io::stderr(),
+            "warning: no finding is called `{name}`; the nearest is `{nearest}`"
+        );
+    }
+}
+
 /// A slip such as `--report game.vga` must not cost the user that file.
-fn refuse_unwritable(path: &std::path::Path) -> Result<()> {
+fn refuse_unwritable(path: &Path) -> Result<()> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     if path.exists() && extension != "html" && extension != "htm" {
         let cause =

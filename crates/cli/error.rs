@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use miette::{MietteDiagnostic, MietteHandlerOpts, Report};
+use miette::{GraphicalReportHandler, GraphicalTheme, MietteDiagnostic, Report};
+use miette::{ThemeCharacters, ThemeStyles};
 use retrace_lab::explain::Diagnostic;
 use retrace_machine::{Failure, Session, Status};
 
@@ -53,7 +54,7 @@ impl Error {
     /// Tells the user, and gives the exit status.
     pub(crate) fn report(self) -> ExitCode {
         let (message, status) = match self {
-            Error::Failed(report) => (format!("{:?}", Shown(&report)), COULD_NOT_RUN),
+            Error::Failed(report) => (laid_out(&report), COULD_NOT_RUN),
             Error::Guest(diagnostic, status) => (format!("{diagnostic:#}"), status),
             Error::ClosedPipe => return ExitCode::SUCCESS,
         };
@@ -62,17 +63,16 @@ impl Error {
     }
 }
 
-/// A report with its lines left whole, so that a path or a message can be searched for.
-struct Shown<'a>(&'a Report);
-
-impl std::fmt::Debug for Shown<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        miette::ReportHandler::debug(
-            &MietteHandlerOpts::new().wrap_lines(false).build(),
-            self.0.as_ref(),
-            f,
-        )
-    }
+/// A report in the manner of `check`'s diagnostics. Its lines are left whole, so that a path or a
+/// message can be searched for.
+fn laid_out(report: &Report) -> String {
+    let characters = ThemeCharacters { error: "error:".into(), ..ThemeCharacters::ascii() };
+    let theme = GraphicalTheme { characters, styles: ThemeStyles::ansi() };
+    let mut text = String::new();
+    let _ = GraphicalReportHandler::new_themed(theme)
+        .with_wrap_lines(false)
+        .render_report(&mut text, report.as_ref());
+    text.trim_start().into()
 }
 
 /// The cause and the remedy, on a line each.

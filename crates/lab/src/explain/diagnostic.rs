@@ -4,10 +4,12 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use retrace_machine::{Failure, Site, SiteInfo};
-use retrace_vga::Nanos;
+use retrace_vga::{Beam, Nanos};
 
 use super::count;
 use crate::{Finding, Kind, Medium, Mistake, Note, Severity};
+
+pub(super) const PROGRESSIVE: &str = "progressive";
 
 /// One finding in words. Its `Display` reads like a compiler's; `{:#}` adds terminal colours.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,6 +43,11 @@ pub struct Share {
     pub percent: u64,
 }
 
+/// `tear.rs:41`, or `1000:0132 (called from 1000:0107)`.
+pub(super) fn full_name(site: &SiteInfo) -> String {
+    site.detail.as_ref().map_or(site.name.clone(), |detail| format!("{} ({detail})", site.name))
+}
+
 /// `frame 3` or `frames 3-9`.
 fn span<T: Display + PartialEq>(noun: &str, range: &RangeInclusive<T>) -> String {
     match (range.start(), range.end()) {
@@ -54,7 +61,7 @@ impl Note {
     pub fn name(&self) -> &'static str {
         match self {
             Note::Once(finding) => finding.kind.name(),
-            Note::Progressive { .. } => "progressive",
+            Note::Progressive { .. } => PROGRESSIVE,
         }
     }
 }
@@ -85,15 +92,11 @@ impl Diagnostic {
                 "touched text memory during the display",
             ),
         };
-        let seen = format!(
-            "first in frame {} at scanline {}, dot {}; in all, {} in {}, {}",
-            first.beam.frame,
-            first.beam.scanline,
-            first.beam.dot,
-            count(finding.pictures, "picture"),
-            span("frame", &finding.frames),
-            span("scanline", &finding.scanlines),
-        );
+        let Beam { frame, scanline, dot } = first.beam;
+        let first_seen = format!("in frame {frame} at scanline {scanline}, dot {dot}");
+        let (frames, scanlines) =
+            (span("frame", &finding.frames), span("scanline", &finding.scanlines));
+        let seen = format!("in {}, {frames}, {scanlines}", count(finding.pictures, "picture"));
         let cause = first.cause_beam;
         let mut beam = format!(
             "in frame {} at scanline {}, dot {} when the access was made",
@@ -122,6 +125,7 @@ impl Diagnostic {
             label: deed.into(),
             facts: vec![
                 ("seen", seen),
+                ("first", first_seen),
                 ("beam", beam),
                 ("budget", format!("the work took {}; {allowance}", budget.took)),
             ],
@@ -211,6 +215,11 @@ pub(super) fn level(severity: Severity) -> &'static str {
 }
 
 impl Share {
+    /// The site's name, with what tells it from others of that name.
+    pub fn name(&self) -> String {
+        full_name(&self.site)
+    }
+
     /// The site's own line of source, if it is known.
     pub fn source(&self) -> &str {
         self.site.listing.iter().find(|line| line.is_site).map_or("", |line| line.text.trim())

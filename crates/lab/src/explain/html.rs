@@ -6,6 +6,7 @@ use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use retrace_vga::{Colour, Frame, colour};
 
+use super::diagnostic::full_name;
 use super::plot::Plot;
 use super::review::{Entry, machine_name};
 use super::{Diagnostic, Review};
@@ -63,10 +64,9 @@ impl Review {
 impl Figures {
     fn new(finding: &Finding, exhibit: &Exhibit, report: &Report) -> io::Result<Figures> {
         let plot = Plot::new(finding, exhibit);
-        let names = plot
-            .series
-            .iter()
-            .map(|(site, _)| site.map_or("other sites".into(), |site| report.describe(site).name));
+        let names = plot.series.iter().map(|(site, _)| {
+            site.map_or("other sites".into(), |site| full_name(&report.describe(site)))
+        });
         Ok(Figures {
             frame: finding.first.beam.frame,
             shown: encoded(&exhibit.shown)?,

@@ -86,10 +86,8 @@ fn at_site(mut entry: Value, site: Site, report: &Report) -> Value {
 
 fn finding(finding: &Finding, report: &Report) -> Value {
     let Finding { first, budget, frames, scanlines, .. } = finding;
-    let spenders = budget
-        .spenders
-        .iter()
-        .map(|it| json!({ "site": report.describe(it.site).name, "time_ns": it.time.0 }));
+    let spenders =
+        budget.spenders.iter().map(|it| at_site(json!({ "time_ns": it.time.0 }), it.site, report));
     let entry = json!({
         "kind": finding.kind.name(),
         "medium": if first.medium == Medium::Palette { "palette" } else { "memory" },

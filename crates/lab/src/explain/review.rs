@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use retrace_machine::{Config, Snow};
 
 use super::Diagnostic;
+use super::diagnostic::full_name;
 use super::text::{BOLD, inert, painted};
 use crate::{Exhibit, Finding, Report};
 
@@ -41,9 +42,7 @@ impl Review {
         for (run, (config, report)) in self.runs.iter().enumerate() {
             let earlier = entries.len();
             for (mut diagnostic, evidence) in report.entries() {
-                let key = |it: &Diagnostic| {
-                    (it.severity, it.name, it.site.name.clone(), it.site.detail.clone())
-                };
+                let key = |it: &Diagnostic| (it.severity, it.name, full_name(&it.site));
                 if let Some(same) = entries[..earlier]
                     .iter_mut()
                     .find(|entry| key(&entry.diagnostic) == key(&diagnostic))
@@ -83,7 +82,7 @@ impl Review {
 
     fn write_table(&self, f: &mut Formatter<'_>, entries: &[Entry<'_>]) -> fmt::Result {
         let title = |entry: &Entry<'_>| {
-            format!("{} at {}", entry.diagnostic.name, inert(&entry.diagnostic.site.name))
+            format!("{} at {}", entry.diagnostic.name, inert(&full_name(&entry.diagnostic.site)))
         };
         let named = || entries.iter().filter(|entry| !entry.diagnostic.name.is_empty());
         let Some(width) = named().map(|entry| title(entry).chars().count()).max() else {

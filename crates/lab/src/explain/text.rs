@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use anstyle::{AnsiColor, Style};
 
 use super::Diagnostic;
+use super::diagnostic::full_name;
 use crate::Severity;
 
 const WIDTH: usize = 100;
@@ -49,10 +50,9 @@ impl Display for Diagnostic {
         for (heading, fact) in &self.facts {
             write_fact(f, margin, heading, fact)?;
         }
-        let names =
-            self.shares.iter().map(|share| share.site.name.chars().count()).max().unwrap_or(0);
+        let names = self.shares.iter().map(|share| share.name().chars().count()).max().unwrap_or(0);
         for share in &self.shares {
-            let (name, source) = (inert(&share.site.name), cut(&inert(share.source()), 48));
+            let (name, source) = (inert(&share.name()), cut(&inert(share.source()), 48));
             let line = format!(
                 "{:margin$}   {:>9} {:3}%  {name:names$}  {source}",
                 "", share.time, share.percent
@@ -68,18 +68,12 @@ impl Diagnostic {
         if self.site.name.is_empty() {
             return Ok(());
         }
-        let detail = self
-            .site
-            .detail
-            .as_ref()
-            .map(|detail| format!(" ({})", inert(detail)))
-            .unwrap_or_default();
         writeln!(
             f,
-            "{:margin$}{} {}{detail}",
+            "{:margin$}{} {}",
             "",
             painted(f, GUTTER, "-->"),
-            inert(&self.site.name)
+            inert(&full_name(&self.site))
         )?;
         if self.site.listing.is_empty() {
             return if self.label.is_empty() {

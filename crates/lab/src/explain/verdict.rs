@@ -5,15 +5,37 @@ use std::fmt::{self, Display, Formatter};
 use anstyle::AnsiColor;
 use retrace_machine::{Site, SiteInfo, Status};
 
+use super::diagnostic::PROGRESSIVE;
 use super::text::painted;
 use super::{Diagnostic, count};
-use crate::{Evidence, Exhibit, Finding, Note, Report};
+use crate::{Evidence, Exhibit, Finding, Kind, Mistake, Note, Report};
 
 impl Report {
     /// Panics, with the diagnostics, unless the guest ran properly and showed no artefact.
+    ///
+    /// ```
+    /// use retrace_dos::{Pc, Profile, RustGuest, Session, VRAM, Width};
+    ///
+    /// fn blink(pc: &mut Pc) {
+    ///     pc.set_mode(0x13);
+    ///     for colour in (0..16).cycle() {
+    ///         pc.wait_retrace();
+    ///         pc.fill(VRAM, 3200, colour, Width::Word);
+    ///     }
+    /// }
+    ///
+    /// let mut session = Session::new(Profile::Dx386, Box::new(RustGuest::new(blink)));
+    /// retrace_lab::check(&mut session, 300).assert_clean();
+    /// ```
     #[track_caller]
     pub fn assert_clean(&self) {
         assert!(self.is_clean(), "the guest is not clean:\n\n{self}");
+    }
+
+    /// Every name that [`allow`](Self::allow) takes.
+    pub fn allowable_names() -> impl Iterator<Item = &'static str> {
+        let kinds = [Kind::Flicker, Kind::Tear, Kind::Snow].map(Kind::name);
+        kinds.into_iter().chain([PROGRESSIVE]).chain(Mistake::NAMES.iter().copied())
     }
 
     /// Drops the artefacts, mistakes and notes of this name, in any letter case.

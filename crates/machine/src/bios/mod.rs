@@ -28,6 +28,8 @@ mod modes;
 mod palettes;
 mod ram;
 mod registers;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use palettes::default_palette;

@@ -10,6 +10,8 @@ mod mouse;
 mod pic;
 mod pit;
 mod sound;
+#[cfg(test)]
+mod tests;
 
 use retrace_vga::Nanos;
 

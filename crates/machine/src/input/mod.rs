@@ -2,6 +2,8 @@
 
 mod key;
 mod script;
+#[cfg(test)]
+mod tests;
 
 pub use key::{Key, Modifiers, UnknownKey};
 pub use script::{InputScript, InputScriptError};

@@ -5,6 +5,8 @@
 mod error;
 mod parse;
 mod run;
+#[cfg(test)]
+mod tests;
 mod words;
 
 pub use error::{Cause, ScriptError};

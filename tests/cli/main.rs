@@ -1,0 +1,13 @@
+//! The `retrace` binary, run as a user runs it.
+
+mod artefacts;
+mod check;
+mod conformance;
+#[cfg(all(feature = "gallery", feature = "x86"))]
+mod docs;
+#[cfg(feature = "gallery")]
+mod gallery;
+mod render;
+mod scripts;
+mod support;
+mod trace;

@@ -1,0 +1,61 @@
+//! Shows that an installed binary needs nothing from the checkout that built it.
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::shell::{self, cargo, root, target_folder};
+
+pub fn run() -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let clone = tempfile::Builder::new().prefix("retrace-install-").tempdir()?;
+    shell::run(Command::new("git").args(["clone", "--quiet"]).arg(root()).arg(clone.path()))?;
+
+    // The window reads no files, and would double the time. The target folder has the dependencies.
+    let mut install =
+        cargo("install retrace --locked --debug --no-default-features --features gallery,x86");
+    install.arg("--git").arg(format!("file://{}", clone.path().display()));
+    let installed = shell::run(
+        install.arg("--root").arg(scratch.path()).arg("--target-dir").arg(target_folder()),
+    );
+    forget_checkout(clone.path())?;
+    clone.close()?;
+    installed?;
+
+    let retrace = || {
+        let mut command = Command::new(scratch.path().join("bin/retrace"));
+        command.current_dir(scratch.path());
+        command
+    };
+    let demos: Vec<serde_json::Value> =
+        serde_json::from_slice(&shell::output(retrace().args(["list", "--json"]))?)?;
+    ensure!(!demos.is_empty(), "the installed binary has no demos");
+    for name in demos.iter().map(|demo| demo["name"].as_str().unwrap_or_default()) {
+        shell::run(retrace().args(["render", name, "--frames", "10", "--out", "frame.png"]))?;
+    }
+    let diagnostic = retrace().args(["check", "tear:unsynced", "--frames", "30"]).output()?.stdout;
+    ensure!(
+        String::from_utf8_lossy(&diagnostic).contains("^^^"),
+        "`check` does not show a demo's source"
+    );
+    eprintln!("The installed binary ran {} demos.", demos.len());
+    Ok(())
+}
+
+/// Deletes the copies that cargo made of a repository, which it names after it.
+fn forget_checkout(repository: &Path) -> Result<()> {
+    let name =
+        repository.file_name().context("the clone has no name")?.to_string_lossy().to_lowercase();
+    let home = env::var_os("CARGO_HOME").context("run this as `cargo xtask install`")?;
+    for folder in ["git/checkouts", "git/db"] {
+        for copy in fs::read_dir(Path::new(&home).join(folder))? {
+            let copy = copy?;
+            if copy.file_name().to_string_lossy().to_lowercase().starts_with(&name) {
+                fs::remove_dir_all(copy.path())?;
+            }
+        }
+    }
+    Ok(())
+}
