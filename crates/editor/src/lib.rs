@@ -18,7 +18,7 @@
 //!
 //! // It was never saved, and is not lost.
 //! assert_eq!(Editor::open(&path)?.world().triangles(), 12);
-//! # Ok::<(), retrace_editor::StoreError>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod edit;
@@ -58,6 +58,7 @@ pub fn run(
 ) -> Result<(), Error> {
     let mut window = Window::new(Editor::open(&path)?, make_session);
     let outcome = shell::run(TITLE, &mut window);
-    window.into_editor();
+    // However the window ended, an edit that was under way goes into the draft.
+    drop(window.into_editor());
     Ok(outcome?)
 }

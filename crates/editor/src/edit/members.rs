@@ -8,15 +8,8 @@ use retrace_scene::schema::{Kind, Record, for_each_link};
 
 use super::{Editor, Group, Refusal, Selection};
 
-/// The colours of new materials, in turn: a dark end for when a texture is chosen, and a light one.
-const PAINTS: [[u32; 2]; 6] = [
-    [0x602018, 0xD86848],
-    [0x183058, 0x5890D8],
-    [0x204020, 0x70B060],
-    [0x604010, 0xE8C058],
-    [0x382050, 0xA078D0],
-    [0x484848, 0xE8E4DC],
-];
+/// The colours of new materials, in turn.
+const PAINTS: [u32; 6] = [0xC87050, 0x70A858, 0x5890D8, 0xE0B858, 0xA078D0, 0xE8E4DC];
 
 impl Editor {
     /// Adds a member to a list and selects it. It is given enough to be seen.
@@ -29,7 +22,7 @@ impl Editor {
             Group::Scene | Group::Camera => return Ok(()),
             Group::Objects => return self.add_shape(Shape::default()),
             Group::Materials => {
-                let colour = PAINTS[index % PAINTS.len()].map(Colour::hex).to_vec();
+                let colour = vec![Colour::hex(PAINTS[index % PAINTS.len()])];
                 scene.materials.push(Material { name, colour, ..Material::default() });
             }
             Group::Textures => {
@@ -49,22 +42,30 @@ impl Editor {
         Ok(())
     }
 
+    /// Gives a material of one colour a darker one too, without which no texture would show.
+    pub fn spread_colour(&mut self, material: usize) {
+        let stops = &mut self.scene.materials[material].colour;
+        if let [Colour(only)] = stops[..] {
+            stops.insert(0, Colour(only.map(|level| level / 3)));
+        }
+    }
+
     /// Puts a modifier on top of an object's stack. A map that has no texture gets a new one, and
-    /// enough strength to be seen.
+    /// enough strength to be seen; on a grid, it makes smooth terrain.
     pub fn add_modifier(&mut self, object: usize, mut modifier: Modifier) -> Result<(), Refusal> {
         self.make_room_for_modifiers(object, 1)?;
         if let Modifier::Map { texture, inflate, .. } = &mut modifier
             && texture.is_empty()
         {
             *texture = self.scene.unused_name(Kind::Texture, Kind::Texture.noun());
-            *inflate = if matches!(self.scene.objects[object].shape, Shape::Grid { .. }) {
-                1.0
-            } else {
-                0.25
-            };
             let selection = self.selection.clone();
             self.add(Group::Textures)?;
             self.selection = selection;
+            let object = &mut self.scene.objects[object];
+            (*inflate, object.crease) = match object.shape {
+                Shape::Grid { .. } => (1.0, 180.0),
+                _ => (0.25, object.crease),
+            };
         }
         self.scene.objects[object].modifiers.push(modifier);
         Ok(())

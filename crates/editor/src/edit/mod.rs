@@ -6,6 +6,7 @@ mod members;
 mod objects;
 mod picture;
 mod place;
+mod room;
 mod selection;
 mod store;
 mod tree;
@@ -120,7 +121,7 @@ impl Editor {
         editor.build();
         editor.drafted.0 = editor.revision;
         editor.commit();
-        editor.frame_selection();
+        editor.find_first_view();
         Ok(editor)
     }
 

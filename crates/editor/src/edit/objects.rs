@@ -8,10 +8,9 @@ use retrace_scene::model::{Modifier, Object, Shape, Transform};
 use retrace_scene::schema::{Choice, Kind, Record, for_each_link};
 use retrace_space::Bounds;
 
+use super::place::tidy;
+use super::room::{pitch, unit_box};
 use super::{Editor, Group, Refusal, Selection};
-
-/// The space left between a new object and its neighbour.
-const GAP: f64 = 0.5;
 
 /// Gives out names that no object has, in time that does not grow with each one given.
 struct Namer {
@@ -42,28 +41,15 @@ impl Namer {
 }
 
 impl Editor {
-    /// Stands a new shape on the floor, in a free spot near what the viewport looks at.
+    /// Stands a new shape on the ground, in a free spot near what the viewport looks at.
     pub fn add_shape(&mut self, shape: Shape) -> Result<(), Refusal> {
         let mut object = Object::new(Namer::new(&self.scene.objects).like(shape.variant()), shape);
         if matches!(object.shape, Shape::Grid { .. }) {
             object.transform.scale = Vec3::new(8.0, 8.0, 1.0);
         } else {
-            object.transform.position = self.free_spot().as_vec3();
+            object.transform.position = tidy(self.free_spot().as_vec3());
         }
         self.append(vec![object], 1)
-    }
-
-    fn free_spot(&self) -> DVec3 {
-        let middle = self.eye.interest.round().with_z(0.5);
-        let shown = self.world.shown();
-        let taken: Vec<Bounds> = shown.filter_map(|it| self.world.bounds(it, self.time)).collect();
-        let is_free = |spot: &DVec3| {
-            let touches = |it: &Bounds| it.min.cmplt(spot + 0.49) & it.max.cmpgt(spot - 0.49);
-            !taken.iter().any(|bounds| touches(bounds).all())
-        };
-        let steps = [0.0, 1.0, -1.0, 2.0, -2.0];
-        let near = steps.iter().flat_map(|&y| steps.map(|x| DVec3::new(x, y, 0.0) * (1.0 + GAP)));
-        near.map(|step| middle + step).find(is_free).unwrap_or(middle)
     }
 
     /// Makes independent doubles of the selected objects and their tools, beside them.
@@ -81,9 +67,9 @@ impl Editor {
         }
         for double in &mut doubles {
             if !follows(double, |name| renamed.contains_key(name)) {
-                double.transform.position += step;
+                double.transform.position = tidy(double.transform.position + step);
                 let keyed = double.keys.iter_mut().filter_map(|key| key.position.as_mut());
-                keyed.for_each(|position| *position += step);
+                keyed.for_each(|position| *position = tidy(*position + step));
             }
             for_each_link(double.fields(), &mut |kind, link| {
                 if let (Kind::Object, Some(name)) = (kind, renamed.get(link)) {
@@ -101,7 +87,7 @@ impl Editor {
         let copy = |&index: &usize| {
             let original = &self.scene.objects[index];
             let mut transform = original.transform_at(self.time);
-            transform.position += step;
+            transform.position = tidy(transform.position + step);
             let shape = Shape::Copy { of: original.name.clone() };
             Object { transform, ..Object::new(namer.like(&original.name), shape) }
         };
@@ -127,7 +113,8 @@ impl Editor {
         let chosen = self.named_choice()?;
         let of = chosen.iter().map(|&index| self.scene.objects[index].name.clone()).collect();
         // Raising `count` should make a row, not a pile in one place.
-        let step = Transform { position: self.step_aside(), ..Transform::default() };
+        let position = tidy(Vec3::X * pitch(&self.footprint()).as_vec3());
+        let step = Transform { position, ..Transform::default() };
         let name = Namer::new(&self.scene.objects).like(stem);
         Ok(Object::new(name, Shape::Clone { of, count: 1, step }))
     }
@@ -209,10 +196,13 @@ impl Editor {
         Ok(chosen)
     }
 
-    /// A move along x that clears the selection, in whole quarters of a unit.
+    fn footprint(&self) -> Bounds {
+        self.selected_bounds().unwrap_or(unit_box(DVec3::ZERO))
+    }
+
+    /// A move that takes something like the selection to a free place beside it.
     fn step_aside(&self) -> Vec3 {
-        let width = self.selected_bounds().map_or(1.0, |it| it.max.x - it.min.x);
-        Vec3::X * (((width + GAP) * 4.0).round() / 4.0) as f32
+        tidy(self.step_clear(&self.footprint(), false).as_vec3())
     }
 
     /// Adds objects, and selects the first `selected` of them.

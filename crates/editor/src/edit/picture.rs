@@ -13,6 +13,8 @@ const FLOOR: Colour = colour([59, 60, 63]);
 const AXES: [Colour; 2] = [colour([63, 24, 26]), colour([28, 56, 32])];
 /// Lines on each side of the floor's middle.
 const FLOOR_LINES: i32 = 12;
+/// In a picture no higher than this, the outline is one pixel wide, not two.
+const THIN: usize = 400;
 /// The most triangles whose edges are drawn.
 const WIRES: usize = 40_000;
 /// Lines count as this much nearer than they are, so that an edge shows on its own face.
@@ -23,7 +25,7 @@ const BIAS: f64 = 1.004;
 pub struct Guides {
     /// A grid on the plane z = 0.
     pub floor: bool,
-    /// An outline round the selection, and the edges of its hidden objects.
+    /// An outline round the selection, and the edges of what cannot be seen of it.
     pub selection: bool,
     /// The edges of all that is selected.
     pub wires: bool,
@@ -72,8 +74,8 @@ impl Picture {
             self.draw_floor(&camera);
         }
         if guides.selection && !editor.selection.objects().is_empty() {
-            self.draw_outline(editor);
-            self.draw_wires(editor, guides.wires);
+            let seen = self.draw_outline(editor);
+            self.draw_wires(editor, &seen, guides.wires);
         }
     }
 
@@ -100,43 +102,43 @@ impl Picture {
         }
     }
 
-    fn draw_outline(&mut self, editor: &Editor) {
-        let [width, height] = self.size();
+    /// Outlines the selection, and says of each object whether any of it is in view.
+    fn draw_outline(&mut self, editor: &Editor) -> Vec<bool> {
+        let ([width, height], stage) = (self.size(), &self.stage);
         let mut selected = vec![false; editor.scene.objects.len()];
+        let mut seen = selected.clone();
         editor.selection.objects().iter().for_each(|&object| selected[object] = true);
-        let stage = &self.stage;
-        let row = |y| (0..width).map(move |x| stage.object_at(x, y));
-        let inside: Vec<bool> =
-            (0..height).flat_map(row).map(|object| object.is_some_and(|it| selected[it])).collect();
-        // Marking both sides of the border makes a line two pixels wide; small pictures get one.
-        let both_sides = height > 400;
-        for y in 1..height {
-            for at in y * width + 1..(y + 1) * width {
-                for other in [at - 1, at - width] {
-                    if inside[at] != inside[other] {
-                        for side in [at, other].into_iter().filter(|&it| both_sides || !inside[it])
-                        {
-                            self.frame.pixels[side] = SELECTED;
-                        }
+        let shown = (0..height).flat_map(|y| (0..width).map(move |x| stage.object_at(x, y)));
+        let mut is_inside = |object: usize| {
+            seen[object] = true;
+            selected[object]
+        };
+        let inside: Vec<bool> = shown.map(|object| object.is_some_and(&mut is_inside)).collect();
+        let depth = |at: usize| stage.depth_at(at % width, at / width).unwrap_or(f32::MAX);
+        for at in (1..height).flat_map(|y| y * width + 1..(y + 1) * width) {
+            for other in [at - 1, at - width].into_iter().filter(|&it| inside[it] != inside[at]) {
+                let (within, without) = if inside[at] { (at, other) } else { (other, at) };
+                // The edge of something that stands in front is not the selection's own.
+                if depth(without) > depth(within) * 0.98 {
+                    self.frame.pixels[without] = SELECTED;
+                    if height > THIN {
+                        self.frame.pixels[within] = SELECTED;
                     }
                 }
             }
         }
+        seen
     }
 
-    fn draw_wires(&mut self, editor: &Editor, of_shown: bool) {
+    /// Draws the edges of selected objects that are not `seen`, or of `all` of them.
+    fn draw_wires(&mut self, editor: &Editor, seen: &[bool], all: bool) {
         let mut room = WIRES;
-        for &object in editor.selection.objects() {
-            let hidden = editor.scene.objects[object].hidden;
-            if !hidden && !of_shown {
-                continue;
-            }
+        for &object in editor.selection.objects().iter().filter(|&&it| all || !seen[it]) {
             let Some(left) = room.checked_sub(editor.world().triangles_in(object)) else {
                 continue;
             };
             room = left;
-            // A hidden object is most often inside the one that it cuts, so it shows through.
-            let strengths = [0.45, if hidden { 0.12 } else { 0.0 }];
+            let strengths = [0.45, if seen[object] { 0.0 } else { 0.15 }];
             for surface in editor.world().surfaces(object, editor.time) {
                 for face in &surface.faces {
                     let [a, b, c] =

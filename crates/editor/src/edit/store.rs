@@ -17,7 +17,7 @@ pub enum StoreError {
     Write { path: PathBuf, cause: io::Error },
     #[error("there is no folder {}; make it, or give another path", .0.display())]
     NoFolder(PathBuf),
-    #[error("{} is open in another editor; use that window, or close it", .0.display())]
+    #[error("{} has unsaved changes in another editor; use that window, or close it", .0.display())]
     Busy(PathBuf),
     #[error("the editor saves text; end the name in .toml, then use `retrace scene pack`")]
     Packed,
@@ -35,7 +35,8 @@ pub(super) struct Store {
     text: Option<String>,
     /// Whether the work in hand began from that text, so that saving may replace it.
     may_replace: bool,
-    _lock: Option<Lock>,
+    /// Held while the draft is this editor's.
+    lock: Option<Lock>,
 }
 
 impl Store {
@@ -44,20 +45,25 @@ impl Store {
     pub fn open(path: &Path) -> Result<Self, StoreError> {
         let (saved, form) = read(path)?.map(|file| (file.scene, file.form)).unzip();
         let mut store = match form {
-            Some(Form::Text(text)) => Self::claim(path, Some(text))?,
-            None if !is_packed(path) => Self::claim(path, None)?,
-            _ => Self::claim(&unused(path.with_extension("toml")), None)?,
+            Some(Form::Text(text)) => Self::at(path, Some(text))?,
+            None if !is_packed(path) => Self::at(path, None)?,
+            _ => Self::at(&unused(path.with_extension("toml")), None)?,
         };
         store.saved = saved.unwrap_or_default();
         Ok(store)
     }
 
-    fn claim(path: &Path, text: Option<String>) -> Result<Self, StoreError> {
+    fn at(path: &Path, text: Option<String>) -> Result<Self, StoreError> {
         if !folder_of(path).is_dir() {
             return Err(StoreError::NoFolder(folder_of(path).to_owned()));
         }
-        let _lock = Lock::take(path)?;
-        Ok(Self { path: path.to_owned(), saved: Scene::default(), text, may_replace: true, _lock })
+        Ok(Self {
+            path: path.to_owned(),
+            saved: Scene::default(),
+            text,
+            may_replace: true,
+            lock: None,
+        })
     }
 
     pub fn draft_path(&self) -> PathBuf {
@@ -66,23 +72,36 @@ impl Store {
 
     /// The work that an earlier run left unsaved.
     pub fn recover(&mut self) -> Result<Option<Scene>, StoreError> {
+        let Some(draft) = read(&self.draft_path())? else { return Ok(None) };
+        self.lock = Some(Lock::take(&self.path)?);
+        if draft.scene == self.saved {
+            return self.drop_draft().map(|()| None);
+        }
         let written = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
-        let draft = read(&self.draft_path())?.map(|file| file.scene);
-        let draft = draft.filter(|draft| *draft != self.saved);
-        self.may_replace = draft.is_none() || written(&self.path) <= written(&self.draft_path());
-        Ok(draft)
+        self.may_replace = written(&self.path) <= written(&self.draft_path());
+        Ok(Some(draft.scene))
     }
 
     /// Makes the draft hold `scene`, or removes it if that is what the file holds.
-    pub fn keep_draft(&self, scene: &Scene) -> Result<(), StoreError> {
-        let path = self.draft_path();
-        if *scene != self.saved {
-            write(&path, &scene.to_toml())
-        } else if path.exists() {
-            fs::remove_file(&path).map_err(|cause| StoreError::Write { path, cause })
-        } else {
-            Ok(())
+    pub fn keep_draft(&mut self, scene: &Scene) -> Result<(), StoreError> {
+        if *scene == self.saved {
+            return self.drop_draft();
         }
+        if self.lock.is_none() {
+            let lock = Lock::take(&self.path)?;
+            // Any draft that is there was left by another editor since this one opened.
+            back_up(&self.draft_path())?;
+            self.lock = Some(lock);
+        }
+        write(&self.draft_path(), &scene.to_toml())
+    }
+
+    fn drop_draft(&mut self) -> Result<(), StoreError> {
+        let (lock, path) = (self.lock.take(), self.draft_path());
+        if lock.is_some() && path.is_file() {
+            fs::remove_file(&path).map_err(|cause| StoreError::Write { path, cause })?;
+        }
+        Ok(())
     }
 
     /// Writes the file, keeping its comments. If it holds changes that were made elsewhere, they
@@ -94,7 +113,7 @@ impl Store {
         let text = old.map_or_else(|| scene.to_toml(), |old| scene.to_toml_keeping_comments(old));
         write(&self.path, &text)?;
         self.agree(scene.clone(), text);
-        self.keep_draft(scene)?;
+        self.drop_draft()?;
         Ok(backup)
     }
 
@@ -106,12 +125,10 @@ impl Store {
         if path == self.path {
             return self.save(scene);
         }
-        let mut other = Self { may_replace: false, ..Self::claim(path, self.text.clone())? };
-        let draft = back_up(&other.draft_path())?;
+        let mut other = Self { may_replace: false, ..Self::at(path, self.text.clone())? };
         let backup = other.save(scene)?;
-        let old = std::mem::replace(self, other);
-        old.keep_draft(&old.saved)?;
-        Ok(backup.or(draft))
+        std::mem::replace(self, other).drop_draft()?;
+        Ok(backup)
     }
 
     /// The file's scene and text, if something else has changed them.
@@ -189,19 +206,17 @@ fn unused(path: PathBuf) -> PathBuf {
 #[derive(Debug)]
 struct Lock {
     path: PathBuf,
-    _file: File,
+    /// `None` where there can be no lock file, as in a read-only folder.
+    _file: Option<File>,
 }
 
 impl Lock {
-    /// `None` where nothing can be locked, as in a read-only folder.
-    fn take(scene: &Path) -> Result<Option<Self>, StoreError> {
-        let path = scene.with_added_extension("editing");
-        let Ok(file) = File::options().create(true).append(true).open(&path) else {
-            return Ok(None);
-        };
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => Err(StoreError::Busy(scene.to_owned())),
-            _ => Ok(Some(Self { path, _file: file })),
+    fn take(scene: &Path) -> Result<Self, StoreError> {
+        let path = scene.with_added_extension("unsaved.lock");
+        let file = File::options().create(true).append(true).open(&path).ok();
+        match file.as_ref().map(File::try_lock) {
+            Some(Err(TryLockError::WouldBlock)) => Err(StoreError::Busy(scene.to_owned())),
+            _ => Ok(Self { path, _file: file }),
         }
     }
 }

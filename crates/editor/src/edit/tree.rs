@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use retrace_scene::Scene;
 
-/// A top row starts open if it has hidden sources and no more sources than this.
+/// A top row starts open if it is the first to list a hidden source, and has no more than this.
 const FEW: usize = 8;
 
 /// One line of the tree.
@@ -68,9 +68,10 @@ impl Tree {
             let mut row = Row { path, open: None };
             let below: Vec<usize> = sources(row.object()).collect();
             if !below.is_empty() {
-                let hides_few = below.len() <= FEW && below.iter().any(|&at| objects[at].hidden);
+                let is_short = row.depth() == 0 && below.len() <= FEW;
+                let introduces = is_short && below.iter().filter(|&at| used.remove(at)).count() > 0;
                 let chosen = self.opened.get(&row.path).copied();
-                row.open = Some(chosen.unwrap_or(row.depth() == 0 && hides_few));
+                row.open = Some(chosen.unwrap_or(introduces));
             }
             if row.open == Some(true) {
                 waiting.extend(below.iter().rev().map(|&at| [&row.path[..], &[at]].concat()));

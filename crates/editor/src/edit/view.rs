@@ -34,6 +34,16 @@ impl Editor {
         &mut self.eye
     }
 
+    /// Starts from where the scene's camera does, or else from where everything can be seen.
+    pub(super) fn find_first_view(&mut self) {
+        self.through_camera = !self.scene.camera.is_empty();
+        if self.through_camera {
+            self.free_eye();
+        } else {
+            self.frame_selection();
+        }
+    }
+
     /// Circles what the viewport looks at, by radians to the right and upwards.
     pub fn orbit(&mut self, turn: DVec2) {
         self.free_eye().orbit(turn.x, turn.y);
@@ -69,6 +79,11 @@ impl Editor {
         let direction = self.free_eye().axes().y_axis;
         if let Some(bounds) = bounds.filter(|it| (REACH[0]..REACH[1]).contains(&it.diagonal())) {
             self.eye = Camera::framing(&bounds, direction, &self.viewpoint().1);
+            // From farther off, there would be nothing to see but fog.
+            let clear = f64::from(self.world.scene().environment.fog) / 2.0;
+            if clear > 0.0 {
+                self.zoom((clear / self.eye.location.distance(self.eye.interest)).min(1.0));
+            }
         }
     }
 

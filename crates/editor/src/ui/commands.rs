@@ -90,8 +90,8 @@ mod table {
         |it| it.editor.perform(Editor::duplicate)).key(CTRL, Key::D).when(has_object);
     pub const HIDE: Command = command("Hide or show", "A hidden object is not drawn, though its clones and copies are.",
         |it| it.editor.perform(Editor::toggle_hidden)).key(PLAIN, Key::H).when(has_object);
-    pub const DELETE: Command = command("Delete", "Deletes what is selected.",
-        |it| it.editor.perform(Editor::delete)).key(PLAIN, Key::Delete);
+    pub const DELETE: Command = command("Delete", "Deletes what is selected, or the key that was just clicked.",
+        Window::delete).key(PLAIN, Key::Delete);
 
     pub const COPY: Command = command("Copy", "Makes a copy of each selected object that follows changes to its surface.",
         |it| it.editor.perform(Editor::copy)).key(SHIFT, Key::D).when(has_object);

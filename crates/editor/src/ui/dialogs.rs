@@ -74,8 +74,9 @@ impl Window {
             ui.weak("If you keep them for later, they come back when you next edit this scene.");
         }
         ui.add_space(8.0);
+        let is_default = pressed_enter(ui) && ui.memory(|memory| memory.focused().is_none());
         let answer = |ui: &mut Ui| {
-            if ui.add(Button::new("Save").selected(true)).clicked() || pressed_enter(ui) {
+            if ui.add(Button::new("Save").selected(true)).clicked() || is_default {
                 return Some(self.editor.save());
             }
             if ui.add_enabled(can_keep, Button::new("Keep for later")).clicked() {

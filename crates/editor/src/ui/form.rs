@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use egui::emath::Numeric;
 use egui::{
-    Align, Button, ComboBox, DragValue, Label, Layout, Response, RichText, ScrollArea, Slider,
-    TextEdit, Ui, vec2,
+    Align, Button, ComboBox, DragValue, Frame, Label, Layout, Rect, Response, RichText, ScrollArea,
+    Sense, Slider, TextEdit, Ui, vec2,
 };
 use glam::Vec3;
 use retrace_inspector::shell::{theme, widgets};
@@ -17,7 +17,7 @@ use super::curve;
 use super::gizmo::AXES;
 
 /// The width of the labels, and the height of a row.
-const LABEL: f32 = 66.0;
+const LABEL: f32 = 68.0;
 const ROW: f32 = 22.0;
 
 /// What a link's widget asks of the editor.
@@ -78,7 +78,7 @@ impl<'a> Form<'a> {
                 let speed = (f64::from(*range.end()) / 100.0)
                     .clamp(0.04, 0.15)
                     .max(f64::from(*count).min(4096.0) / 100.0);
-                ui.add_sized([ui.available_width(), ROW], number(count, range, speed));
+                filling(ui, ui.available_width(), number(count, range, speed));
             }),
             Value::Number(value, range) => row(ui, key, about, |ui| real(ui, value, range)),
             Value::Pair(pair) => {
@@ -116,7 +116,7 @@ impl<'a> Form<'a> {
             let mut fields = item.fields().into_iter();
             let Some(Field { value: Value::Choice(kind), .. }) = fields.next() else { continue };
             ui.push_id(index, |ui| {
-                theme::card().inner_margin(7).show(ui, |ui| {
+                card().show(ui, |ui| {
                     ui.horizontal(|ui| {
                         variant(
                             ui,
@@ -259,12 +259,33 @@ fn variant(ui: &mut Ui, choice: &mut dyn Choice, width: f32) {
 
 /// A number to drag or type. One that is out of range is left so until the user changes it.
 fn number<T: Numeric>(value: &mut T, range: RangeInclusive<T>, speed: f64) -> DragValue<'_> {
-    // Adding zero turns -0 into 0.
-    let short = |value: f64, _| ((value * 1000.0).round() / 1000.0 + 0.0).to_string();
-    let typed =
-        |text: &str| text.trim().replace(',', ".").parse().ok().filter(|it: &f64| it.is_finite());
+    // Five figures. Adding zero turns -0 into 0.
+    let short = |value: f64| match format!("{value:.4e}").parse::<f64>() {
+        Ok(rounded) if !T::INTEGRAL => (rounded + 0.0).to_string(),
+        _ => value.to_string(),
+    };
+    // Merely passing through a field must not round what it holds.
+    let shown = short(value.to_f64());
+    let typed = move |text: &str| {
+        let number = text.trim().replace(',', ".").parse().ok();
+        number.filter(|it: &f64| it.is_finite() && text != shown)
+    };
     let field = DragValue::new(value).range(range).clamp_existing_to_range(false).speed(speed);
-    field.custom_formatter(short).custom_parser(typed)
+    field.custom_formatter(move |value, _| short(value)).custom_parser(typed)
+}
+
+/// A number in a given width, which no long value can stretch.
+fn filling(ui: &mut Ui, width: f32, number: DragValue<'_>) -> Rect {
+    ui.spacing_mut().button_padding.x = 2.0;
+    ui.spacing_mut().interact_size.x = 20.0;
+    let (rect, _) = ui.allocate_exact_size(vec2(width.max(0.0), ROW), Sense::hover());
+    ui.place(rect, number);
+    rect
+}
+
+/// The frame of one entry of a stack.
+pub(super) fn card() -> Frame {
+    theme::card().fill(theme::BACKDROP).stroke((1.0, theme::LINE)).inner_margin(6)
 }
 
 fn real(ui: &mut Ui, value: &mut f32, range: RangeInclusive<f32>) {
@@ -280,20 +301,17 @@ fn real(ui: &mut Ui, value: &mut f32, range: RangeInclusive<f32>) {
         }
     }
     let speed = if span <= 1.0 { 0.005 } else { f64::from(value.abs() / 100.0).clamp(0.01, 0.5) };
-    ui.add_sized([ui.available_width(), ROW], number(value, range, speed));
+    filling(ui, ui.available_width(), number(value, range, speed));
 }
 
 /// Two or three numbers side by side.
 pub(super) fn vector(ui: &mut Ui, components: &mut [f32], quantity: Quantity) {
     let speed = if quantity == Quantity::Angle { 1.0 } else { 0.01 };
-    ui.spacing_mut().button_padding.x = 2.0;
-    ui.spacing_mut().interact_size.x = 20.0;
     let count = components.len() as f32;
     let width =
         ((ui.available_width() - (count - 1.0) * ui.spacing().item_spacing.x) / count).floor();
     for (component, axis) in components.iter_mut().zip(AXES) {
-        let (rect, _) = ui.allocate_exact_size(vec2(width, ROW), egui::Sense::hover());
-        ui.place(rect, number(component, Quantity::RANGE, speed));
+        let rect = filling(ui, width, number(component, Quantity::RANGE, speed));
         ui.painter().vline(
             rect.left() + 1.0,
             rect.y_range().shrink(5.0),

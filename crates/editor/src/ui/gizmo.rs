@@ -1,7 +1,7 @@
 //! The move, turn and scale gizmo. Its library has its own `glam`, so numbers cross as arrays.
 
 use egui::epaint::Vertex;
-use egui::{Color32, Mesh, Painter, Rect, Response, Rgba};
+use egui::{Color32, Mesh, Painter, Rect, Response, Rgba, Vec2};
 use glam::{DMat3, DMat4, DQuat, DVec3};
 use retrace_inspector::shell::theme;
 use transform_gizmo_egui::math::{self, Transform};
@@ -12,7 +12,11 @@ use transform_gizmo_egui::{
 use crate::{Editor, Handle, Motion};
 
 /// The colours of x, y and z, here and in the forms.
-pub(super) const AXES: [Color32; 3] = [theme::FAULT, theme::GOOD, theme::NOTE];
+pub(super) const AXES: [Color32; 3] = [
+    Color32::from_rgb(0xFF, 0x45, 0x55),
+    Color32::from_rgb(0x50, 0xE0, 0x60),
+    Color32::from_rgb(0x38, 0x90, 0xFF),
+];
 
 /// What dragging the gizmo does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -111,10 +115,10 @@ impl Gizmo {
                 x_color,
                 y_color,
                 z_color,
-                inactive_alpha: 0.9,
+                inactive_alpha: 1.0,
                 highlight_color: Some(theme::BRIGHT),
-                stroke_width: 3.5,
-                gizmo_size: (viewport.height() / 4.0).clamp(50.0, 80.0),
+                stroke_width: 3.0,
+                gizmo_size: (viewport.height() / 4.0).clamp(56.0, 90.0),
                 ..GizmoVisuals::default()
             },
             ..GizmoConfig::default()
@@ -129,7 +133,17 @@ impl Gizmo {
             color: Rgba::from_rgba_premultiplied(r, g, b, a).into(),
         };
         let vertices = shape.vertices.into_iter().zip(shape.colors).map(vertex).collect();
-        painter.add(Mesh { indices: shape.indices, vertices, ..Mesh::default() });
+        let mesh = Mesh { indices: shape.indices, vertices, ..Mesh::default() };
+        // A dark rim sets it off from a scene of any colour.
+        for offset in [Vec2::LEFT, Vec2::RIGHT, Vec2::UP, Vec2::DOWN] {
+            let mut rim = mesh.clone();
+            rim.translate(offset);
+            rim.vertices
+                .iter_mut()
+                .for_each(|it| it.color = Color32::from_black_alpha(it.color.a() / 2));
+            painter.add(rim);
+        }
+        painter.add(mesh);
     }
 }
 

@@ -1,6 +1,7 @@
 //! What the scene's picture does not show: paths, keys, emitters and captions.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, vec2};
+use egui::text::LayoutJob;
+use egui::{Align, Color32, FontId, Painter, Pos2, Rect, Stroke, vec2};
 use glam::Vec3;
 use retrace_inspector::shell::theme;
 use retrace_space::{Projected, View};
@@ -58,8 +59,15 @@ impl<'a> Markers<'a> {
                 // As wide as the player's font: 40 letters to a line.
                 let font =
                     FontId::monospace((self.rect.width() / 24.0 * caption.size as f32).min(300.0));
-                let at = self.rect.lerp_inside(vec2(0.5, caption.level));
-                painter.text(at, Align2::CENTER_CENTER, &caption.text, font, Color32::WHITE);
+                let job = LayoutJob::simple(
+                    caption.text.clone(),
+                    font,
+                    Color32::WHITE,
+                    self.rect.width(),
+                );
+                let words = painter.layout_job(LayoutJob { halign: Align::Center, ..job });
+                let middle = self.rect.lerp_inside(vec2(0.5, caption.level));
+                painter.galley(middle - vec2(0.0, words.size().y / 2.0), words, Color32::WHITE);
             }
             return;
         }

@@ -16,12 +16,14 @@ mod viewport;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use egui::{CentralPanel, Context, Frame, Id, SidePanel, TopBottomPanel, ViewportCommand};
+use egui::{
+    CentralPanel, Context, Frame, Id, SidePanel, StrokeKind, TopBottomPanel, ViewportCommand,
+};
 use retrace_inspector::shell::{App, FileWatch, Pictures, Player, theme};
 use retrace_machine::{Session, Status};
 use retrace_scene::Scene;
 
-use crate::Editor;
+use crate::{Editor, Group};
 use dialogs::Dialog;
 
 /// In a narrower window the tree shares a column with the properties.
@@ -41,7 +43,7 @@ pub struct Window {
     previewing: bool,
     viewport: viewport::Viewport,
     outliner: outliner::Outliner,
-    swatches: preview::Swatches,
+    swatch: preview::Swatch,
     icons: Vec<(&'static str, egui::TextureHandle)>,
     dialog: Option<Dialog>,
     /// Commands to run once the panels are laid out.
@@ -49,7 +51,8 @@ pub struct Window {
     /// The widget that had the keyboard, and whether a menu was open, when the last frame ended.
     focus: Option<Id>,
     popup_open: bool,
-    dragging_key: bool,
+    /// Whether the last press was on a key of the timeline.
+    key_in_hand: bool,
     drafted_at: f64,
     watch: Option<(PathBuf, FileWatch)>,
     title: String,
@@ -69,13 +72,13 @@ impl Window {
             previewing: false,
             viewport: viewport::Viewport::default(),
             outliner: outliner::Outliner::default(),
-            swatches: preview::Swatches::default(),
+            swatch: preview::Swatch::default(),
             icons: Vec::new(),
             dialog: None,
             queued: Vec::new(),
             focus: None,
             popup_open: false,
-            dragging_key: false,
+            key_in_hand: false,
             drafted_at: 0.0,
             watch: None,
             title: String::new(),
@@ -103,6 +106,12 @@ impl Window {
         }
     }
 
+    /// Deletes what was last clicked: a key, or else the selection.
+    fn delete(&mut self) {
+        let is_key = self.key_in_hand || self.editor.selection.last().0 == Group::Camera;
+        self.editor.perform(if is_key { Editor::delete_key } else { Editor::delete });
+    }
+
     fn set_previewing(&mut self, previewing: bool) {
         self.previewing = previewing;
         self.editor.seek(self.editor.time);
@@ -126,7 +135,7 @@ impl Window {
         };
         let Some(editor) = self.editor.report(opened) else { return false };
         (self.editor, self.player) = (editor, None);
-        (self.viewport, self.outliner, self.swatches) = Default::default();
+        (self.viewport, self.outliner, self.swatch) = Default::default();
         true
     }
 
@@ -171,12 +180,15 @@ impl Window {
         TopBottomPanel::bottom("timeline")
             .frame(theme::bar())
             .show(context, |ui| self.timeline(ui));
-        backdrop().show(context, |ui| self.viewport(ui, pictures));
+        CentralPanel::default().frame(backdrop()).show(context, |ui| self.viewport(ui, pictures));
     }
 
     fn play(&mut self, context: &Context, pictures: &mut Pictures) {
         let Some(player) = &mut self.player else { return };
-        backdrop().show(context, |ui| player.show(ui, pictures));
+        CentralPanel::default().frame(backdrop().inner_margin(10)).show(context, |ui| {
+            let rect = player.show(ui, pictures).rect;
+            ui.painter().rect_stroke(rect, 0, (1.0, theme::LINE), StrokeKind::Outside);
+        });
         match player.session().status() {
             Status::Running => return,
             Status::Exited(_) => {}
@@ -222,8 +234,8 @@ impl Window {
     }
 }
 
-fn backdrop() -> CentralPanel {
-    CentralPanel::default().frame(Frame::new().fill(theme::BACKDROP))
+fn backdrop() -> Frame {
+    Frame::new().fill(theme::BACKDROP)
 }
 
 impl App for Window {
@@ -233,6 +245,7 @@ impl App for Window {
         }
         self.follow_files(context);
         self.read_keys(context);
+        self.key_in_hand &= !context.input(|input| input.pointer.any_pressed());
         if self.previewing {
             let passed = context.input(|input| input.stable_dt);
             self.editor.time = (self.editor.time + passed) % self.editor.world().scene().duration;

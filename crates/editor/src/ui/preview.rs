@@ -1,8 +1,8 @@
 //! Small pictures: shapes, textures, materials and the palette.
 
 use egui::{
-    Align2, Color32, ColorImage, Context, FontId, Rect, Response, Sense, TextureHandle,
-    TextureOptions, Ui, pos2, vec2,
+    Align2, Color32, ColorImage, Context, FontId, Mesh, Painter, Rect, Response, Sense,
+    TextureHandle, TextureOptions, Ui, pos2, vec2,
 };
 use glam::{DVec3, Vec2};
 use retrace_inspector::shell::theme;
@@ -10,10 +10,15 @@ use retrace_scene::model::{Colour, Object, Shape};
 use retrace_scene::{Image, Scene, Stage, World};
 use retrace_space::{Camera, Lens};
 
+use crate::Editor;
+
 /// The side of an icon in points. It is drawn with twice as many pixels.
 const ICON: f32 = 32.0;
 
-pub(super) fn colour32(Colour([red, green, blue]): Colour) -> Color32 {
+/// The colours of a texture that is shown by itself.
+pub(super) const GREYS: [Colour; 2] = [Colour::hex(0), Colour::hex(0xFFFFFF)];
+
+fn colour32(Colour([red, green, blue]): Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
@@ -67,37 +72,50 @@ pub(super) fn icon_button(ui: &mut Ui, name: &str, icon: &TextureHandle) -> Resp
     response
 }
 
-/// The picture of the texture or material that is on show.
-#[derive(Default)]
-pub(super) struct Swatches {
-    shown: Option<((u64, Option<usize>, Vec<Colour>), TextureHandle)>,
+fn tint(stops: &[Colour], value: f32) -> Color32 {
+    colour32(Colour((Colour::blend(stops, value) * 255.0).round().as_u8vec3().into()))
 }
 
-impl Swatches {
-    /// A texture in a gradient's colours, `height` high and repeating across the panel.
+/// A sample of a texture in a gradient's colours, or with no texture, of the gradient.
+pub(super) fn chip(painter: &Painter, rect: Rect, image: Option<&Image>, stops: &[Colour]) {
+    let (side, mut mesh) = (rect.width() as u8, Mesh::default());
+    for (x, y) in (0..side).flat_map(|y| (0..side).map(move |x| (f32::from(x), f32::from(y)))) {
+        let uv = Vec2::new(x, -y) / f32::from(side);
+        let value = image.map_or(uv.x, |image| image.sample(uv / 2.0));
+        mesh.add_colored_rect(
+            Rect::from_min_size(rect.min + vec2(x, y), vec2(1.0, 1.0)),
+            tint(stops, value),
+        );
+    }
+    painter.add(mesh);
+}
+
+/// The picture of the texture or material that is on show.
+#[derive(Default)]
+pub(super) struct Swatch(Option<(Subject, TextureHandle)>);
+
+/// The editor's revision, a texture and its colours.
+type Subject = (u64, usize, Vec<Colour>);
+
+impl Swatch {
+    /// A texture in a gradient's colours, `tile` times in each square across the panel.
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        editor: &crate::Editor,
-        texture: Option<usize>,
+        editor: &Editor,
+        texture: usize,
         stops: &[Colour],
         tile: Vec2,
     ) {
+        let Some(image) = editor.world().image(texture) else { return };
         let subject = (editor.revision(), texture, stops.to_vec());
-        self.shown.take_if(|(shown, _)| *shown != subject);
-        let (_, picture) = self.shown.get_or_insert_with(|| {
-            let tint = |value: f32| {
-                colour32(Colour((Colour::blend(stops, value) * 255.0).round().as_u8vec3().into()))
-            };
-            let image = match texture.and_then(|texture| editor.world().image(texture)) {
-                Some(image) => {
-                    ColorImage::new([Image::SIDE; 2], image.values().map(tint).collect())
-                }
-                None => ColorImage::filled([1, 1], tint(1.0)),
-            };
+        self.0.take_if(|(shown, _)| *shown != subject);
+        let (_, picture) = self.0.get_or_insert_with(|| {
+            let pixels = image.values().map(|value| tint(stops, value)).collect();
+            let image = ColorImage::new([Image::SIDE; 2], pixels);
             (subject, ui.ctx().load_texture("swatch", image, TextureOptions::LINEAR_REPEAT))
         });
-        let size = vec2(ui.available_width(), if texture.is_some() { 128.0 } else { 36.0 });
+        let size = vec2(ui.available_width(), Image::SIDE as f32);
         let uv = Rect::from_min_max(pos2(0.0, 1.0 - tile.y), pos2(tile.x * size.x / size.y, 1.0));
         ui.add(egui::Image::new((picture.id(), size)).uv(uv).corner_radius(5));
     }
@@ -105,7 +123,7 @@ impl Swatches {
 
 /// The 256 colours, 32 to a row.
 pub(super) fn palette(ui: &mut Ui, world: &World) {
-    let cell = (ui.available_width() / 32.0).floor();
+    let cell = ui.available_width() / 32.0;
     let (rect, response) = ui.allocate_exact_size(vec2(32.0, 8.0) * cell, Sense::hover());
     for (index, &entry) in (0..=u8::MAX).zip(world.palette()) {
         let corner = rect.min + vec2(f32::from(index % 32), f32::from(index / 32)) * cell;

@@ -4,16 +4,14 @@ use egui::{Frame, RichText, ScrollArea, TextEdit, Ui, vec2};
 use glam::Vec2;
 use retrace_inspector::shell::{theme, widgets};
 use retrace_scene::limits;
-use retrace_scene::model::{Colour, Modifier};
+use retrace_scene::model::Modifier;
 use retrace_scene::schema::{Field, Kind, Record};
 
 use super::bars::counted;
 use super::commands::{KEY_CAMERA, KEY_OBJECT};
-use super::form::{Form, Wish};
+use super::form::{Form, Wish, card};
 use super::{Window, preview};
 use crate::{Group, Selection, Track};
-
-const GREYS: [Colour; 2] = [Colour::hex(0), Colour::hex(0xFFFFFF)];
 
 /// The fields of a record that have these keys, in the record's order.
 fn only<'a>(record: &'a mut dyn Record, keys: &[&str]) -> Vec<Field<'a>> {
@@ -118,7 +116,7 @@ impl Window {
             Group::Objects => self.object(ui, index, wish),
             Group::Materials => self.material(ui, index, wish),
             Group::Textures => {
-                self.swatches.show(ui, &self.editor, Some(index), &GREYS, Vec2::ONE);
+                self.swatch.show(ui, &self.editor, index, &preview::GREYS, Vec2::ONE);
                 self.form(wish, |form, scene| form.fields(ui, scene.textures[index].fields()));
             }
             Group::Emitters => {
@@ -133,11 +131,15 @@ impl Window {
 
     fn material(&mut self, ui: &mut Ui, index: usize, wish: &mut Option<Wish>) {
         let material = &self.editor.scene.materials[index];
+        let was_plain = material.texture.is_empty();
         let texture = self.editor.find(Kind::Texture, &material.texture);
-        if texture.is_some() {
-            self.swatches.show(ui, &self.editor, texture, &material.colour, material.tile);
+        if let Some(texture) = texture {
+            self.swatch.show(ui, &self.editor, texture, &material.colour, material.tile);
         }
         self.form(wish, |form, scene| form.fields(ui, scene.materials[index].fields()));
+        if was_plain && !self.editor.scene.materials[index].texture.is_empty() {
+            self.editor.spread_colour(index);
+        }
     }
 
     fn object(&mut self, ui: &mut Ui, index: usize, wish: &mut Option<Wish>) {
@@ -175,7 +177,7 @@ impl Window {
         if let Some(material) =
             self.editor.find(Kind::Material, &self.editor.scene.objects[index].material)
         {
-            theme::card().inner_margin(7).show(ui, |ui| self.material(ui, material, wish));
+            card().show(ui, |ui| self.material(ui, material, wish));
         }
         self.key(ui, Track::Object(index), wish);
     }
@@ -210,7 +212,7 @@ impl Window {
             self.button_as(ui, command, egui::Button::new(format!("+ Add a key at {time:.2} s")));
             return;
         };
-        theme::card().inner_margin(7).show(ui, |ui| {
+        card().show(ui, |ui| {
             ui.label(RichText::new(format!("The key at {time:.2} s")).color(theme::ACCENT));
             self.form(wish, |form, scene| match track {
                 Track::Camera => form.fields(ui, timeless(&mut scene.camera[key])),

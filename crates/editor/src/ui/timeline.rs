@@ -122,7 +122,7 @@ impl Window {
             let key = row.checked_sub(1).and_then(|row| {
                 Some((tracks.get(row).copied()??, ruler.key_near(&keys[row], origin.x)?))
             });
-            self.dragging_key = key.is_some();
+            self.key_in_hand = key.is_some();
             if let Some((track, time)) = key {
                 if track == Track::Camera {
                     self.editor.selection = track.selection();
@@ -130,7 +130,7 @@ impl Window {
                 self.editor.time = time;
             }
         }
-        if !self.dragging_key {
+        if !self.key_in_hand {
             match ruler.key_near(&keys.concat(), at.x) {
                 Some(time) => self.editor.time = time,
                 None => self.editor.seek(ruler.time(at.x)),

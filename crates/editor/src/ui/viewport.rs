@@ -66,12 +66,17 @@ impl Default for Viewport {
 impl Viewport {
     /// Draws the picture again if it is out of date, coarsely if things are on the move.
     fn refresh(&mut self, ui: &Ui, editor: &Editor, rect: Rect, previewing: bool) {
+        let wires = self.guides.wires;
         let subject = Subject {
             revision: editor.revision(),
             viewpoint: editor.viewpoint(),
             time: editor.time,
             selection: editor.selection.clone(),
-            guides: if editor.through_camera { Guides::default() } else { self.guides },
+            guides: if editor.through_camera {
+                Guides { floor: false, selection: wires, wires }
+            } else {
+                self.guides
+            },
         };
         let changed = self.shown.as_ref() != Some(&subject);
         let is_driven =
