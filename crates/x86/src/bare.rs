@@ -53,44 +53,42 @@ impl BareCpu {
         &self.machine.ram[..]
     }
 
-    /// Runs from `state` to a HLT, a block at a time, as programs are run. Gives up after about
-    /// `patience` thousand instructions.
+    /// Runs from `state` to a HLT, a block at a time, as programs are run. Gives up after
+    /// `patience` turns, each of a block at least and a few thousand clocks at most.
     pub fn run(&mut self, state: State, patience: u32) -> Option<State> {
-        self.until_halt(state, patience, Interpreter::run)
+        self.load(state);
+        (0..patience).find(|_| {
+            while self.machine.at_horizon() && self.machine.attend() {
+                self.machine.take_frame();
+            }
+            self.interpreter.run(&mut self.machine) == Some(Exit::Halt)
+        })?;
+        Some(self.state())
     }
 
-    /// Runs from `state` to a HLT, decoding each instruction as it comes to it. Gives up after
-    /// `patience` instructions.
-    pub fn step(&mut self, state: State, patience: u32) -> Option<State> {
-        self.until_halt(state, patience, Interpreter::step)
+    /// Runs one instruction, decoded afresh; or one element of a repeated one.
+    pub fn step(&mut self, state: State) -> State {
+        self.load(state);
+        self.interpreter.step(&mut self.machine);
+        self.state()
     }
 
-    fn until_halt(
-        &mut self,
-        state: State,
-        turns: u32,
-        turn: fn(&mut Interpreter, &mut Machine) -> Option<Exit>,
-    ) -> Option<State> {
+    fn load(&mut self, state: State) {
         let cpu = &mut self.interpreter.cpu;
         (0..8).for_each(|n| cpu.registers.set(Reg::general(n), Width::Dword, state.general[n]));
         (0..6).for_each(|n| cpu.registers.set_word(Reg::segment(n), state.segments[n]));
         cpu.go_to(FarAddress::new(state.segments[1], state.ip));
         cpu.set_flags_word(state.flags);
         cpu.note_service(None);
+    }
 
-        (0..turns).find(|_| {
-            while self.machine.at_horizon() && self.machine.attend() {
-                self.machine.take_frame();
-            }
-            turn(&mut self.interpreter, &mut self.machine) == Some(Exit::Halt)
-        })?;
-
+    fn state(&self) -> State {
         let cpu = &self.interpreter.cpu;
-        Some(State {
+        State {
             general: std::array::from_fn(|n| cpu.registers.get(Reg::general(n), Width::Dword)),
             segments: std::array::from_fn(|n| cpu.registers.word(Reg::segment(n))),
             ip: cpu.ip,
             flags: cpu.flags_word(),
-        })
+        }
     }
 }

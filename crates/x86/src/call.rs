@@ -2,7 +2,7 @@
 
 use retrace_machine::{FarAddress, Machine, Nanos, Site, Wait, Width};
 
-use crate::cpu::registers::{AH, AX, Reg};
+use crate::cpu::registers::{AX, Reg};
 use crate::cpu::{Cpu, flags};
 
 /// What a service did.
@@ -34,7 +34,11 @@ pub struct Call<'a> {
 
 impl Call<'_> {
     pub fn ah(&self) -> u8 {
-        self.byte(AH)
+        self.cpu.registers.high(AX)
+    }
+
+    pub fn set_ah(&mut self, value: u8) {
+        self.cpu.registers.set_high(AX, value);
     }
 
     pub fn al(&self) -> u8 {

@@ -9,7 +9,7 @@ use retrace_machine::{FarAddress, Nanos, VIDEO_MEMORY, Wait};
 
 use crate::call::{Call, Reply};
 use crate::cpu::flags;
-use crate::cpu::registers::{AH, AX, BP, BX, CX, DI, DX, ES};
+use crate::cpu::registers::{AX, BP, BX, CX, DI, DX, ES};
 use mouse::MouseDriver;
 
 /// Word: the size of conventional memory, in KiB.
@@ -45,7 +45,7 @@ impl Bios {
             0x11 => return report(call, data_area::EQUIPMENT),
             0x12 => return report(call, MEMORY_SIZE),
             0x13 | 0x14 | 0x17 => {
-                call.set_byte(AH, TIMED_OUT);
+                call.set_ah(TIMED_OUT);
                 call.set_carry(true);
                 return Reply::Unknown;
             }
@@ -53,7 +53,7 @@ impl Bios {
             0x16 => return keys(call),
             0x1A => return clock::serve(call),
             0x33 => return self.mouse.serve(call),
-            0x67 => call.set_byte(AH, 0x80), // No expanded memory manager answers.
+            0x67 => call.set_ah(0x80), // No expanded memory manager answers.
             0x74 => MouseDriver::prepare_handler(call),
             _ => return Reply::Unknown,
         }
@@ -75,7 +75,7 @@ impl Bios {
             }
             0x88 => call.set_words([(AX, 0)]), // There is no extended memory.
             function => {
-                call.set_byte(AH, UNSUPPORTED);
+                call.set_ah(UNSUPPORTED);
                 call.set_carry(true);
                 // Asking for a joystick or the machine's description is normal, and so is this answer.
                 return if matches!(function, 0x84 | 0xC0) { Reply::Done } else { Reply::Unknown };
@@ -132,7 +132,7 @@ fn keys(call: &mut Call) -> Reply {
                     .map(|at| call.peek_byte(data(at)));
             call.set_byte(AX, shifts);
             if function == 0x12 {
-                call.set_byte(AH, held & 0b0111_0011 | status & 0b1100);
+                call.set_ah(held & 0b0111_0011 | status & 0b1100);
             }
             return Reply::Looked(Wait::Key);
         }

@@ -62,18 +62,21 @@ impl Budget {
     /// Allows for the time that an access has just taken, and any change that it made to the horizon.
     #[inline(always)]
     pub fn review(&mut self, machine: &Machine) {
-        let excess = self.settled - machine.cycles_to_horizon().min(SLICE) as i32;
-        self.cut(excess);
+        let excess = self.settled - machine.cycles_to_horizon() as i32;
+        if excess > 0 {
+            self.cut(excess);
+        }
     }
 
     /// Makes the current block the last.
     pub fn end(&mut self) {
-        self.cut(self.left);
+        self.cut(self.left.max(0));
     }
 
-    #[inline(always)]
+    #[cold]
+    #[inline(never)]
     fn cut(&mut self, cycles: i32) {
-        self.left -= cycles.max(0);
-        self.settled -= cycles.max(0);
+        self.left -= cycles;
+        self.settled -= cycles;
     }
 }

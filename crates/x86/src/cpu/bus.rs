@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use retrace_machine::vga::port;
 use retrace_machine::{FarAddress, Machine, Site, VIDEO_MEMORY, Wait, Width};
 
 use super::op::{Fault, Op};
@@ -25,6 +26,17 @@ impl Board {
 
 /// Ports that read the same until the next horizon: the keyboard's.
 const STEADY_PORTS: [u16; 2] = [0x60, 0x64];
+
+/// Calls the copy of a function that is compiled for one width, so that the card's code is too.
+macro_rules! by_width {
+    ($width:expr, $function:ident $arguments:tt) => {
+        match $width {
+            Width::Byte => $function::<1> $arguments,
+            Width::Word => $function::<2> $arguments,
+            Width::Dword => $function::<4> $arguments,
+        }
+    };
+}
 
 /// The CPU and the machine during one op.
 pub struct Bus<'a> {
@@ -73,23 +85,40 @@ impl Bus<'_> {
         Ok(())
     }
 
-    #[inline(never)]
-    pub fn load(&mut self, segment: Reg, offset: u32, width: Width) -> Result<u32, Fault> {
-        let address = self.address(segment, offset, width)?;
-        Ok(self.read(address, width))
+    #[inline(always)]
+    pub fn load(self, segment: Reg, offset: u32, width: Width) -> Result<u32, Fault> {
+        #[inline(never)]
+        fn sized<const BYTES: usize>(
+            cpu: &mut Cpu,
+            machine: &mut Machine,
+            op: &Op,
+            segment: Reg,
+            offset: u32,
+        ) -> Result<u32, Fault> {
+            let mut bus = Bus { cpu, machine, op };
+            let address = bus.address(segment, offset, Width::of(BYTES))?;
+            Ok(bus.read(address, Width::of(BYTES)))
+        }
+        by_width!(width, sized(self.cpu, self.machine, self.op, segment, offset))
     }
 
-    #[inline(never)]
-    pub fn store(
-        &mut self,
-        segment: Reg,
-        offset: u32,
-        width: Width,
-        value: u32,
-    ) -> Result<(), Fault> {
-        let address = self.address(segment, offset, width)?;
-        self.write(address, width, value);
-        Ok(())
+    #[inline(always)]
+    pub fn store(self, segment: Reg, offset: u32, width: Width, value: u32) -> Result<(), Fault> {
+        #[inline(never)]
+        fn sized<const BYTES: usize>(
+            cpu: &mut Cpu,
+            machine: &mut Machine,
+            op: &Op,
+            segment: Reg,
+            offset: u32,
+            value: u32,
+        ) -> Result<(), Fault> {
+            let mut bus = Bus { cpu, machine, op };
+            let address = bus.address(segment, offset, Width::of(BYTES))?;
+            bus.write(address, Width::of(BYTES), value);
+            Ok(())
+        }
+        by_width!(width, sized(self.cpu, self.machine, self.op, segment, offset, value))
     }
 
     #[inline(always)]
@@ -101,7 +130,10 @@ impl Bus<'_> {
     pub fn read(&mut self, address: u32, width: Width) -> u32 {
         let address = address & self.cpu.board.address_mask;
         if self.is_video(address) {
-            self.access(|machine, site| machine.read(site, address, width))
+            self.access(
+                #[inline(always)]
+                |machine, site| machine.read(site, address, width),
+            )
         } else if width == Width::Byte || address + width.size() <= VIDEO_MEMORY.start {
             width.get(&self.machine.ram[..], address as usize)
         } else {
@@ -113,7 +145,10 @@ impl Bus<'_> {
     pub fn write(&mut self, address: u32, width: Width, value: u32) {
         let address = address & self.cpu.board.address_mask;
         if self.is_video(address) {
-            self.access(|machine, site| machine.write(site, address, width, value));
+            self.access(
+                #[inline(always)]
+                |machine, site| machine.write(site, address, width, value),
+            );
         } else {
             self.write_memory(address, width, value);
         }
@@ -141,7 +176,7 @@ impl Bus<'_> {
         width.put(&mut self.machine.ram[..], at, value);
         self.cpu.idle.note_store(at, width, old);
         if self.cpu.watch.covers(at, width) {
-            self.cpu.watch.trip(at..at + width.bytes());
+            self.overwrote_code(at..at + width.bytes());
         }
     }
 
@@ -149,8 +184,15 @@ impl Bus<'_> {
     pub fn wrote(&mut self, range: Range<usize>) {
         self.cpu.idle.disturb();
         if self.cpu.watch.covers_any(range.clone()) {
-            self.cpu.watch.trip(range);
+            self.overwrote_code(range);
         }
+    }
+
+    /// Blocks can be discarded only between runs, so this one must end.
+    #[cold]
+    fn overwrote_code(&mut self, range: Range<usize>) {
+        self.cpu.watch.trip(range);
+        self.cpu.budget.end();
     }
 
     #[inline(always)]
@@ -159,6 +201,12 @@ impl Bus<'_> {
             return width.mask();
         }
         let undisturbed = self.cpu.idle.is_undisturbed();
+        if undisturbed
+            && width == Width::Byte
+            && self.machine.card().decode_port(port) == Some(port::STATUS)
+        {
+            return self.probe_status(port).into();
+        }
         let value = self.access(|machine, site| machine.inp(site, port, width));
         if undisturbed && STEADY_PORTS.contains(&port) {
             self.cpu.idle.excuse(Wait::Key);
@@ -168,8 +216,12 @@ impl Bus<'_> {
 
     #[inline(always)]
     pub fn output(&mut self, port: u16, width: Width, value: u32) {
+        #[inline(always)]
+        fn sized<const BYTES: usize>(bus: &mut Bus, port: u16, value: u32) {
+            bus.access(|machine, site| machine.outp(site, port, Width::of(BYTES), value));
+        }
         if self.cpu.board.devices {
-            self.access(|machine, site| machine.outp(site, port, width, value));
+            by_width!(width, sized(self, port, value));
         }
     }
 

@@ -43,14 +43,13 @@ impl Default for Code {
 }
 
 impl Code {
-    /// The ops from the start of the block at `segment:ip` on.
+    /// The first op of the block at `segment:ip`, and the ops from it on.
     #[inline(always)]
-    pub fn block(&self, segment: u16, ip: u16) -> Option<&[Op]> {
-        let index = self.index(FarAddress::new(segment, ip));
+    pub fn block(&self, segment: u16, ip: u16) -> Option<(&Op, &[Op])> {
+        let index = self.index(FarAddress::new(segment, ip)) as usize;
         // The same bytes may have been decoded under another segment, with other offsets.
-        self.ops
-            .get(index as usize..)
-            .filter(|ops| index != 0 && ops.first().is_some_and(|first| first.ip == ip))
+        let first = self.ops.get(index).filter(|first| index != 0 && first.ip == ip)?;
+        Some((first, &self.ops[index..]))
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use super::registers::{CS, Reg, SP, SS};
 use super::width::Operand;
 use super::{Cpu, Exit};
 
-/// An instruction being run. On the direct path the last three fields are constants, and every
+/// An instruction being run. On the direct path its form and the two switches are constants, and every
 /// method here is inlined so that the compiler folds them away.
 pub struct Exec<'a> {
     pub cpu: &'a mut Cpu,
@@ -17,15 +17,27 @@ pub struct Exec<'a> {
     pub op: &'a Op,
     pub form: Form,
     /// Whether to give up on anything but plain RAM.
-    pub direct: bool,
+    direct: bool,
     /// False where a later instruction sets the flags before any reads them.
-    pub flags_wanted: bool,
+    flags_wanted: bool,
+    offset: Option<u32>,
 }
 
 impl<'a> Exec<'a> {
     #[inline(always)]
     pub fn general(cpu: &'a mut Cpu, machine: &'a mut Machine, op: &'a Op) -> Exec<'a> {
-        Exec { cpu, machine, op, form: op.form, direct: false, flags_wanted: true }
+        Exec { cpu, machine, op, form: op.form, direct: false, flags_wanted: true, offset: None }
+    }
+
+    #[inline(always)]
+    pub fn direct(
+        cpu: &'a mut Cpu,
+        machine: &'a mut Machine,
+        op: &'a Op,
+        form: Form,
+        flags_wanted: bool,
+    ) -> Exec<'a> {
+        Exec { cpu, machine, op, form, direct: true, flags_wanted, offset: None }
     }
 
     #[inline(always)]
@@ -66,13 +78,18 @@ impl<'a> Exec<'a> {
         self.cpu.registers.add(reg, self.form.addressing, amount)
     }
 
-    /// The offset of the memory operand.
+    /// The offset of the memory operand, which is worked out when it is first needed.
     #[inline(always)]
-    pub fn offset(&self) -> u32 {
+    pub fn offset(&mut self) -> u32 {
+        if let Some(offset) = self.offset {
+            return offset;
+        }
         let scale = if self.form.addressing == Width::Word { 0 } else { self.op.scale };
         let registers =
             self.pointer(self.op.base).wrapping_add(self.pointer(self.op.index) << scale);
-        registers.wrapping_add(self.op.displacement.get()) & self.form.addressing.mask()
+        *self.offset.insert(
+            registers.wrapping_add(self.op.displacement.get()) & self.form.addressing.mask(),
+        )
     }
 
     /// The address of an access that lies within its segment and below the card.
@@ -114,27 +131,21 @@ impl<'a> Exec<'a> {
     /// Part of a memory operand that has several, `skip` bytes in.
     #[inline(always)]
     pub fn load_part(&mut self, skip: u32, width: Width) -> Result<u32, Fault> {
-        self.load(
-            self.op.segment,
-            self.offset().wrapping_add(skip) & self.form.addressing.mask(),
-            width,
-        )
+        let offset = self.offset().wrapping_add(skip) & self.form.addressing.mask();
+        self.load(self.op.segment, offset, width)
     }
 
     #[inline(always)]
     pub fn store_part(&mut self, skip: u32, width: Width, value: u32) -> Result<(), Fault> {
-        self.store(
-            self.op.segment,
-            self.offset().wrapping_add(skip) & self.form.addressing.mask(),
-            width,
-            value,
-        )
+        let offset = self.offset().wrapping_add(skip) & self.form.addressing.mask();
+        self.store(self.op.segment, offset, width, value)
     }
 
     #[inline(always)]
     pub fn read(&mut self, kind: Kind, reg: Reg, width: Width) -> Result<u32, Fault> {
         match kind {
             Kind::Register => Ok(self.cpu.registers.get(reg, width)),
+            Kind::High => Ok(self.cpu.registers.high(reg).into()),
             Kind::Memory => self.load_part(0, width),
             Kind::Immediate => Ok(self.immediate() & width.mask()),
         }
@@ -152,9 +163,15 @@ impl<'a> Exec<'a> {
 
     #[inline(always)]
     pub fn set_dst(&mut self, value: u32) -> Outcome {
-        match self.form.dst {
+        self.write(self.form.dst, self.op.dst, value)
+    }
+
+    #[inline(always)]
+    pub fn write(&mut self, kind: Kind, reg: Reg, value: u32) -> Outcome {
+        match kind {
             Kind::Memory => self.store_part(0, self.width(), value)?,
-            _ => self.set(self.op.dst, value),
+            Kind::High => self.cpu.registers.set_high(reg, value as u8),
+            Kind::Register | Kind::Immediate => self.set(reg, value),
         }
         Ok(Flow::Next)
     }
@@ -162,7 +179,7 @@ impl<'a> Exec<'a> {
     #[inline(always)]
     pub fn set_flags(&mut self, flags: Flags) -> Outcome {
         if self.flags_wanted {
-            self.cpu.flags = flags;
+            self.cpu.flags.replace(flags);
         }
         Ok(Flow::Next)
     }

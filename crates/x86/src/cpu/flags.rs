@@ -107,19 +107,41 @@ impl Flags {
 
     #[inline(always)]
     pub fn add(&mut self, width: Width, a: u32, b: u32, carry: bool) -> u32 {
-        let sum = u64::from(a) + u64::from(b) + u64::from(carry);
-        let overflow = width.top_bit((a ^ sum as u32) & (b ^ sum as u32));
-        let result = self.set(width, sum as u32, sum > width.mask().into(), overflow);
+        let (high_a, high_b, unit) = at_top(width, a, b, carry);
+        let (partial, carried) = high_a.overflowing_add(high_b);
+        let (signed, overflowed) = (high_a as i32).overflowing_add(high_b as i32);
+        let carry_out = carried | partial.overflowing_add(unit).1;
+        let overflow = overflowed ^ signed.overflowing_add(unit as i32).1;
+        let result =
+            self.set(width, a.wrapping_add(b).wrapping_add(carry.into()), carry_out, overflow);
         self.operands = (a ^ b) as u8;
         result
     }
 
     #[inline(always)]
     pub fn subtract(&mut self, width: Width, a: u32, b: u32, borrow: bool) -> u32 {
-        let difference = i64::from(a) - i64::from(b) - i64::from(borrow);
-        let overflow = width.top_bit((a ^ b) & (a ^ difference as u32));
-        let result = self.set(width, difference as u32, difference < 0, overflow);
+        let (high_a, high_b, unit) = at_top(width, a, b, borrow);
+        let (partial, borrowed) = high_a.overflowing_sub(high_b);
+        let (signed, overflowed) = (high_a as i32).overflowing_sub(high_b as i32);
+        let borrow_out = borrowed | (partial < unit);
+        let overflow = overflowed ^ signed.overflowing_sub(unit as i32).1;
+        let result =
+            self.set(width, a.wrapping_sub(b).wrapping_sub(borrow.into()), borrow_out, overflow);
         self.operands = (a ^ b) as u8;
         result
     }
+
+    /// Assignment that leaves out the padding, which the compiler would otherwise carry along.
+    #[inline(always)]
+    pub fn replace(&mut self, new: Flags) {
+        (self.result, self.operands, self.carry, self.overflow) =
+            (new.result, new.operands, new.carry, new.overflow);
+    }
+}
+
+/// Operands moved to the top of 32 bits, where the host's own carry and overflow serve any width.
+#[inline(always)]
+fn at_top(width: Width, a: u32, b: u32, carry: bool) -> (u32, u32, u32) {
+    let spare = 32 - width.bits();
+    (a << spare, b << spare, u32::from(carry) << spare)
 }

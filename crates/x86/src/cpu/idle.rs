@@ -1,21 +1,27 @@
 //! Finding loops that only wait, such as for a timer's handler to change a variable.
 //!
-//! Now and then the CPU's state is noted and its stores are journalled. If it comes back to that
-//! state with memory as it was, and has touched nothing else, then it will go round the same way
-//! until an interrupt comes, and those rounds need not be run. The loop can be of any shape, and
-//! may call functions and the BIOS.
+//! Now and then a *probe* notes the CPU's state and journals its stores. If the CPU comes back to
+//! that state with memory as it was, and has touched nothing else, then it will go round the same
+//! way until an interrupt comes, and those rounds need not be run. The loop can be of any shape,
+//! and may call functions and the BIOS.
+//!
+//! A loop that reads the card's status is followed from one read to the next instead. Each value
+//! that has brought it round once is known to do so again, so reads that give one are skipped.
 
-use retrace_machine::{Machine, Mark, Nanos, Wait, Width};
+use retrace_machine::vga::port::{NOT_DISPLAYING, VERTICAL_RETRACE};
+use retrace_machine::{FarAddress, Machine, Mark, Nanos, Wait, Width};
 
-use super::registers::Registers;
+use super::Cpu;
+use super::bus::Bus;
+use super::registers::{AX, CS, Values};
 use super::width::Operand;
 use super::x87::Fpu;
-use super::{Cpu, registers::CS};
 
-/// Clocks from a probe that finds nothing to the next.
-const INTERVAL: u32 = 40_000;
+/// Clocks from one probe to the next. They double each time that one finds nothing.
+const INTERVAL: std::ops::RangeInclusive<u32> = 4096..=65_536;
 /// A probe gives up after this many blocks.
 const LONGEST_LOOP: u32 = 24;
+const BEAM: u8 = NOT_DISPLAYING | VERTICAL_RETRACE;
 
 #[derive(Default)]
 pub struct Idle {
@@ -23,6 +29,7 @@ pub struct Idle {
     undisturbed: bool,
     probe: Probe,
     next_probe: Nanos,
+    interval: u32,
 }
 
 #[derive(Default)]
@@ -31,25 +38,29 @@ struct Probe {
     began: Nanos,
     horizon: Nanos,
     blocks: u32,
-    /// Each store, with what it replaced.
-    stores: Vec<(usize, Width, u32)>,
+    /// Each byte that has been stored to, with what it held when the probe began.
+    stores: Vec<(usize, u8)>,
     wait: Option<Wait>,
+    /// The beam's bits in the last status read, if there has been one.
+    status: Option<u8>,
+    /// A bit for each value of them that has brought the loop round.
+    harmless: u16,
 }
 
 #[derive(Default, PartialEq)]
 struct State {
-    ip: u16,
+    at: FarAddress,
     flags: u16,
-    registers: Registers,
+    registers: Values,
     fpu: Fpu,
 }
 
 impl State {
     fn of(cpu: &Cpu) -> State {
         State {
-            ip: cpu.ip,
+            at: cpu.here(),
             flags: cpu.flags_word(),
-            registers: cpu.registers.clone(),
+            registers: cpu.registers.values(),
             fpu: cpu.fpu.clone(),
         }
     }
@@ -77,61 +88,107 @@ impl Idle {
     #[inline(always)]
     pub fn note_store(&mut self, address: usize, width: Width, old: u32) {
         if self.undisturbed {
-            self.probe.stores.push((address, width, old));
+            self.probe.journal(address, width, old);
         }
+    }
+
+    /// A program that has just waited is likely to wait again.
+    fn probe_again_soon(&mut self) {
+        (self.next_probe, self.interval) = (Nanos::ZERO, 0);
     }
 }
 
 impl Probe {
-    fn memory_is_restored(&self, ram: &[u8]) -> bool {
-        let bytes = || {
-            self.stores.iter().flat_map(|&(at, width, old)| {
-                width.split(old).map(move |(n, byte)| (at + usize::from(n), byte))
-            })
-        };
-        // Only the first store to a byte replaced what the probe began with.
-        bytes().all(|(address, _)| {
-            bytes()
-                .find(|&(other, _)| other == address)
-                .is_some_and(|(_, old)| old == Width::Byte.get(ram, address) as u8)
-        })
+    #[cold]
+    fn journal(&mut self, address: usize, width: Width, old: u32) {
+        for (address, byte) in width.split(old).map(|(n, byte)| (address + usize::from(n), byte)) {
+            if self.stores.iter().all(|&(other, _)| other != address) {
+                self.stores.push((address, byte));
+            }
+        }
+    }
+
+    fn is_repeated_by(&self, state: &State, machine: &Machine) -> bool {
+        *state == self.state
+            && self.stores.iter().all(|&(address, old)| machine.ram[address] == old)
     }
 }
 
 impl Cpu {
-    /// Begins a probe if one is due.
-    pub(super) fn consider_probe(&mut self, machine: &Machine) {
-        if machine.now() >= self.idle.next_probe {
+    /// Follows the probe, or begins one if it is due.
+    #[inline]
+    pub(super) fn look_for_idling(&mut self, machine: &mut Machine) {
+        if self.idle.undisturbed {
+            self.follow_probe(machine);
+        } else if machine.now() >= self.idle.next_probe {
             let (began, horizon) =
                 (machine.now(), machine.now() + machine.time_of(machine.cycles_to_horizon()));
             self.idle.probe = Probe { state: State::of(self), began, horizon, ..Probe::default() };
             self.idle.undisturbed = true;
-            self.idle.next_probe = machine.now() + machine.time_of(INTERVAL);
+            self.idle.interval = (2 * self.idle.interval).clamp(*INTERVAL.start(), *INTERVAL.end());
+            self.idle.next_probe = began + machine.time_of(self.idle.interval);
         }
     }
 
     /// Looks at the probe after a block, and skips to the horizon if the loop has closed.
-    pub(super) fn follow_probe(&mut self, machine: &mut Machine) {
+    fn follow_probe(&mut self, machine: &mut Machine) {
         self.idle.probe.blocks += 1;
         let probe = &self.idle.probe;
-        let came_round =
-            self.ip == probe.state.ip && self.registers.word(CS) == probe.state.registers.word(CS);
+        let came_round = self.here() == probe.state.at && probe.status.is_none();
         if machine.now() >= probe.horizon || probe.blocks > LONGEST_LOOP {
             self.idle.disturb();
-        } else if came_round
-            && State::of(self) == probe.state
-            && probe.memory_is_restored(&machine.ram[..])
-        {
+        } else if came_round && probe.is_repeated_by(&State::of(self), machine) {
             let (period, wait) =
                 ((machine.now() - probe.began).0.max(1), probe.wait.unwrap_or(Wait::Timer));
             let rounds = (probe.horizon - machine.now()).0 / period;
-            let site = self.site(self.ip);
-            machine.mark(site, Mark::Wait(wait));
+            machine.mark(self.site(self.ip), Mark::Wait(wait));
             machine.idle_until(machine.now() + Nanos(rounds * period));
             self.idle.disturb();
-        } else if came_round && probe.blocks > 1 && probe.state.registers != self.registers {
-            // A loop that counts. The first time round may only have been settling.
-            self.idle.disturb();
+            self.idle.probe_again_soon();
+        } else if came_round && probe.state.registers != self.registers.values() {
+            self.idle.disturb(); // A loop that counts.
         }
+    }
+}
+
+impl Bus<'_> {
+    /// An IN from Input Status 1 during a probe.
+    #[cold]
+    pub(super) fn probe_status(&mut self, port: u16) -> u8 {
+        let mut state = State {
+            at: FarAddress::new(self.cpu.registers.word(CS), self.op.ip),
+            ..State::of(self.cpu)
+        };
+        state.registers[usize::from(AX.0)] &= !Width::Byte.mask(); // The IN is about to replace it.
+
+        let probe = &self.cpu.idle.probe;
+        let (last, began) = (probe.status, probe.began);
+        let repeated = last.filter(|_| probe.is_repeated_by(&state, self.machine));
+        let harmless = repeated.map_or(0, |bits| probe.harmless | 1 << bits);
+        // A loop that goes round both in the display and outside it is waiting for the retrace.
+        let mask = if harmless == 1 | 1 << NOT_DISPLAYING { VERTICAL_RETRACE } else { BEAM };
+        let value = self.access(|machine, site| match repeated {
+            None => machine.inp(site, port, Width::Byte) as u8,
+            Some(_) => {
+                let between =
+                    ((machine.now() - began).0 * u64::from(machine.config().mhz) + 500) / 1000;
+                machine.poll(site, port, mask, between as u32, |bits| harmless >> bits & 1 == 0)
+            }
+        });
+
+        let idle = &mut self.cpu.idle;
+        idle.undisturbed = last.is_none() || repeated.is_some();
+        idle.probe = Probe {
+            state,
+            began: self.machine.now(),
+            horizon: idle.probe.horizon,
+            status: Some(value & BEAM),
+            harmless,
+            ..Probe::default()
+        };
+        if repeated.is_some() {
+            idle.probe_again_soon();
+        }
+        value
     }
 }

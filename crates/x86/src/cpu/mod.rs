@@ -234,15 +234,12 @@ impl Interpreter {
         if self.cpu.control & flags::TRAP != 0 {
             return self.step(machine);
         }
-        self.cpu.consider_probe(machine);
+        self.cpu.look_for_idling(machine);
         self.cpu.budget = Budget::grant(machine);
         if self.cpu.idle.is_undisturbed() {
             self.prepare_block(machine);
             run_generally(&mut self.cpu, machine, &self.code);
             self.cpu.budget.close(machine);
-            if self.cpu.idle.is_undisturbed() && self.cpu.exit.is_none() {
-                self.cpu.follow_probe(machine);
-            }
         } else {
             while self.cpu.budget.remains() {
                 self.prepare_block(machine);

@@ -22,6 +22,8 @@ use super::width::Operand;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Register,
+    /// AH, CH, DH or BH.
+    High,
     Memory,
     Immediate,
 }
@@ -132,7 +134,8 @@ pub trait Inlined {
 pub const REGISTER: usize = 0;
 pub const MEMORY: usize = 1;
 pub const IMMEDIATE: usize = 2;
-const KINDS: [Kind; 3] = [Kind::Register, Kind::Memory, Kind::Immediate];
+pub const HIGH: usize = 3;
+const KINDS: [Kind; 4] = [Kind::Register, Kind::Memory, Kind::Immediate, Kind::High];
 
 /// The direct handler of `I` for one form. Without `FLAGS`, it does not work out the flags.
 pub fn run_direct<
@@ -150,7 +153,7 @@ pub fn run_direct<
     let [op, next, ..] = ops else { return };
     let form =
         Form { width: Width::of(BYTES), dst: KINDS[DST], src: KINDS[SRC], addressing: Width::Word };
-    match I::execute(&mut Exec { cpu, machine, op, form, direct: true, flags_wanted: FLAGS }) {
+    match I::execute(&mut Exec::direct(cpu, machine, op, form, FLAGS)) {
         Ok(Flow::Next) => (next.run)(cpu, machine, code, &ops[1..]),
         Ok(Flow::Jump(ip)) => jump(cpu, machine, code, op, ip),
         Err(_) => run_general(cpu, machine, code, ops),
@@ -188,7 +191,7 @@ pub fn jump(cpu: &mut Cpu, machine: &mut Machine, code: &Code, op: &Op, ip: u16)
     // An unoptimised build makes real calls, so there the stack is unwound after every block.
     if !cfg!(debug_assertions)
         && cpu.budget.remains()
-        && let Some(block @ [first, ..]) = code.block(cpu.registers.word(CS), ip)
+        && let Some((first, block)) = code.block(cpu.registers.word(CS), ip)
     {
         (first.run)(cpu, machine, code, block);
     }

@@ -1,27 +1,24 @@
 //! The general and segment registers.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use retrace_machine::{FarAddress, Width};
 
 use super::width::Operand;
 
-/// A register, as the place of its lowest byte in [`Registers`]. AL, AX and EAX are all [`AX`].
+/// A register's place in [`Registers`]. AL, AH, AX and EAX are all [`AX`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Reg(pub u8);
 
 impl Reg {
     /// The general register with this number in an instruction.
     pub const fn general(number: usize) -> Reg {
-        Reg(4 * number as u8)
+        Reg(number as u8)
     }
 
     /// The segment register with this number in an instruction.
     pub const fn segment(number: usize) -> Reg {
         Reg::general(8 + number)
-    }
-
-    /// AH for AX, and so on.
-    pub const fn high_byte(self) -> Reg {
-        Reg(self.0 + 1)
     }
 }
 
@@ -39,38 +36,66 @@ pub const SS: Reg = Reg::segment(2);
 pub const DS: Reg = Reg::segment(3);
 pub const FS: Reg = Reg::segment(4);
 pub const GS: Reg = Reg::segment(5);
-pub const AH: Reg = AX.high_byte();
+
 /// Always 0: the base or index of an address that has none.
 pub const ZERO: Reg = Reg::segment(6);
 
+/// The value of every register.
+pub type Values = [u32; ZERO.0 as usize];
+
 /// The register file. It has room for any [`Reg`], so no access needs a bounds check.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[repr(align(4))]
-pub struct Registers([u8; 260]);
+///
+/// A register is always loaded and stored whole: a host CPU passes 32 bits from a store to a load at
+/// once, but takes 8 clocks over fewer, and longer still over a mixture. No thread shares these.
+/// They are atomics only because the compiler never narrows an access to one.
+pub struct Registers([AtomicU32; 256]);
 
 impl Default for Registers {
     fn default() -> Registers {
-        Registers([0; 260])
+        Registers([const { AtomicU32::new(0) }; 256])
     }
 }
 
 impl Registers {
     #[inline(always)]
+    fn whole(&self, reg: Reg) -> u32 {
+        self.0[usize::from(reg.0)].load(Relaxed)
+    }
+
+    #[inline(always)]
+    fn set_bits(&mut self, reg: Reg, mask: u32, bits: u32) {
+        let others = if mask == u32::MAX { 0 } else { self.whole(reg) & !mask };
+        self.0[usize::from(reg.0)].store(others | bits & mask, Relaxed);
+    }
+
+    pub fn values(&self) -> Values {
+        std::array::from_fn(|n| self.whole(Reg(n as u8)))
+    }
+
+    pub fn set_values(&mut self, values: Values) {
+        (0..).zip(values).for_each(|(n, value)| self.set(Reg(n), Width::Dword, value));
+    }
+
+    /// The low `width` of a register.
+    #[inline(always)]
     pub fn get(&self, reg: Reg, width: Width) -> u32 {
-        width.get(&self.0, reg.0.into())
+        self.whole(reg) & width.mask()
     }
 
     #[inline(always)]
     pub fn set(&mut self, reg: Reg, width: Width, value: u32) {
-        if width == Width::Byte {
-            // A host CPU stalls on a load wider than the store before it, and `mov bl, ..` followed
-            // by `[bx]` is everywhere. So a byte is stored as its whole word.
-            let (whole, shift) = (Reg(reg.0 & !1), u32::from(reg.0 & 1) * 8);
-            let other_half = self.word(whole) & (0xFF00 >> shift);
-            self.set_word(whole, other_half | u16::from(value as u8) << shift);
-        } else {
-            width.put(&mut self.0, reg.0.into(), value);
-        }
+        self.set_bits(reg, width.mask(), value);
+    }
+
+    /// AH for AX, and so on.
+    #[inline(always)]
+    pub fn high(&self, reg: Reg) -> u8 {
+        (self.whole(reg) >> 8) as u8
+    }
+
+    #[inline(always)]
+    pub fn set_high(&mut self, reg: Reg, value: u8) {
+        self.set_bits(reg, 0xFF00, u32::from(value) << 8);
     }
 
     #[inline(always)]
@@ -80,7 +105,7 @@ impl Registers {
 
     #[inline(always)]
     pub fn set_word(&mut self, reg: Reg, value: u16) {
-        Width::Word.put(&mut self.0, reg.0.into(), value.into());
+        self.set(reg, Width::Word, value.into());
     }
 
     #[inline(always)]
@@ -96,15 +121,16 @@ impl Registers {
     /// Adds `amount` to a register, wrapping at `width`, and gives the sum.
     #[inline(always)]
     pub fn add(&mut self, reg: Reg, width: Width, amount: i32) -> u32 {
-        let sum = self.get(reg, width).wrapping_add_signed(amount) & width.mask();
-        self.set(reg, width, sum);
+        let old = self.whole(reg);
+        let sum = old.wrapping_add_signed(amount) & width.mask();
+        self.0[usize::from(reg.0)].store(old & !width.mask() | sum, Relaxed);
         sum
     }
 
     /// The address at which a segment begins.
     #[inline(always)]
     pub fn base(&self, segment: Reg) -> u32 {
-        u32::from(self.word(segment)) << 4
+        self.whole(segment) << 4
     }
 
     /// The address of `segment:offset`, both held in registers.

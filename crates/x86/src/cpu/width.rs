@@ -56,10 +56,8 @@ impl Operand for Width {
     fn get(self, bytes: &[u8], at: usize) -> u32 {
         match self {
             Width::Byte => bytes[at].into(),
-            Width::Word => u16::from_le_bytes([bytes[at], bytes[at + 1]]).into(),
-            Width::Dword => {
-                u32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]])
-            }
+            Width::Word => u16::from_le_bytes(array(bytes, at)).into(),
+            Width::Dword => u32::from_le_bytes(array(bytes, at)),
         }
     }
 
@@ -71,4 +69,11 @@ impl Operand for Width {
             Width::Dword => bytes[at..at + 4].copy_from_slice(&value.to_le_bytes()),
         }
     }
+}
+
+#[inline(always)]
+fn array<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
+    let mut array = [0; N];
+    array.copy_from_slice(&bytes[at..at + N]);
+    array
 }

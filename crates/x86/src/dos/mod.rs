@@ -280,7 +280,7 @@ impl Dos {
                 self.console.discard_keys(call.machine);
                 if matches!(call.al(), 0x01 | 0x06..=0x08 | 0x0A) {
                     // If that function has to wait, it is what is called again.
-                    call.set_byte(AX.high_byte(), call.al());
+                    call.set_ah(call.al());
                     return self.character_function(call);
                 }
             }

@@ -9,7 +9,7 @@ use super::image::{Image, PSP_SIZE};
 use super::{Dos, arena};
 use crate::call::{Call, Reply, vector_address};
 use crate::cpu::flags;
-use crate::cpu::registers::{AX, BP, BX, CS, CX, DI, DS, DX, ES, Registers, SI, SP, SS};
+use crate::cpu::registers::{AX, BP, BX, CX, DI, DS, DX, ES, SI, SP, SS, Values};
 
 /// The longest command line that a PSP holds.
 pub const LONGEST_TAIL: usize = 126;
@@ -45,7 +45,7 @@ pub struct Command {
 /// A program that has started another, and goes on when that ends.
 struct Parent {
     psp: u16,
-    registers: Registers,
+    registers: Values,
     ip: u16,
     transfer_area: FarAddress,
 }
@@ -117,7 +117,7 @@ impl Dos {
             }
         };
         // What MS-DOS happens to leave in the registers. Small intros depend on every one.
-        call.cpu.registers = Registers::default();
+        call.cpu.registers.set_values(Values::default());
         call.set_words([
             (CX, 0x00FF),
             (DX, psp),
@@ -153,7 +153,7 @@ impl Dos {
                 };
 
                 call.set_carry(false);
-                let registers = call.cpu.registers.clone();
+                let registers = call.cpu.registers.values();
                 self.processes.parents.push(Parent {
                     psp: self.processes.psp,
                     registers,
@@ -191,8 +191,8 @@ impl Dos {
 
         let Some(parent) = self.processes.parents.pop() else { return self.run_next(call) };
         (self.processes.psp, self.transfer_area) = (parent.psp, parent.transfer_area);
-        call.cpu.registers = parent.registers;
-        call.cpu.go_to(FarAddress::new(call.word(CS), parent.ip));
+        call.cpu.registers.set_values(parent.registers);
+        call.cpu.ip = parent.ip;
         call.set_words([(AX, 0)]);
         Reply::Done
     }

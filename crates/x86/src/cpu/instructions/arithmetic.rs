@@ -78,7 +78,7 @@ pub fn xadd(x: &mut Exec) -> Outcome {
     let sum = flags.add(x.width(), old, x.src()?, false);
     x.finish(sum, flags)?;
     if x.form.dst != x.form.src || x.op.dst != x.op.src {
-        x.set(x.op.src, old);
+        x.write(x.form.src, x.op.src, old)?;
     }
     Ok(Flow::Next)
 }

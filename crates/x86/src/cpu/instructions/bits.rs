@@ -3,7 +3,7 @@
 use crate::cpu::exec::Exec;
 use crate::cpu::flags::{self, Flags};
 use crate::cpu::op::{Flow, Kind, Outcome};
-use crate::cpu::registers::{AH, AX};
+use crate::cpu::registers::AX;
 use crate::cpu::width::Operand;
 
 /// Copies a bit to the carry, then stores `change(operand, bit)` if that gives a value.
@@ -99,13 +99,13 @@ pub fn sti(x: &mut Exec) -> Outcome {
 }
 
 pub fn lahf(x: &mut Exec) -> Outcome {
-    x.cpu.registers.set_byte(AH, x.cpu.flags_word() as u8);
+    x.cpu.registers.set_high(AX, x.cpu.flags_word() as u8);
     Ok(Flow::Next)
 }
 
 pub fn sahf(x: &mut Exec) -> Outcome {
     let overflow = x.cpu.flags.overflow;
-    x.cpu.flags = Flags::from_bits(x.cpu.registers.byte(AH).into());
+    x.cpu.flags = Flags::from_bits(x.cpu.registers.high(AX).into());
     x.cpu.flags.overflow = overflow;
     Ok(Flow::Next)
 }

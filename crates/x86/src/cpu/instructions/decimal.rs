@@ -5,7 +5,7 @@ use retrace_machine::Width;
 use crate::cpu::exec::Exec;
 use crate::cpu::flags::ADJUST;
 use crate::cpu::op::{Fault, Flow, Outcome};
-use crate::cpu::registers::{AH, AX};
+use crate::cpu::registers::AX;
 
 fn low_digit_carried(x: &Exec) -> bool {
     x.cpu.registers.byte(AX) & 0xF > 9 || x.cpu.flags.adjust()
@@ -44,7 +44,7 @@ pub fn aam(x: &mut Exec) -> Outcome {
 
 #[inline(always)]
 pub fn aad(x: &mut Exec) -> Outcome {
-    let tens = x.cpu.registers.byte(AH).wrapping_mul(x.immediate() as u8);
+    let tens = x.cpu.registers.high(AX).wrapping_mul(x.immediate() as u8);
     let sum = x.cpu.flags.add(Width::Byte, x.cpu.registers.byte(AX).into(), tens.into(), false);
     x.cpu.registers.set_word(AX, sum as u16);
     Ok(Flow::Next)

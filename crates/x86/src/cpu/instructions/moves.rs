@@ -49,8 +49,7 @@ pub fn cwd(x: &mut Exec) -> Outcome {
 pub fn xchg(x: &mut Exec) -> Outcome {
     let old = x.dst()?;
     mov(x)?;
-    x.set(x.op.src, old);
-    Ok(Flow::Next)
+    x.write(x.form.src, x.op.src, old)
 }
 
 pub fn bswap(x: &mut Exec) -> Outcome {
@@ -59,7 +58,8 @@ pub fn bswap(x: &mut Exec) -> Outcome {
 
 #[inline(always)]
 pub fn lea(x: &mut Exec) -> Outcome {
-    x.set_dst(x.offset())
+    let offset = x.offset();
+    x.set_dst(offset)
 }
 
 #[inline(always)]
@@ -67,7 +67,8 @@ pub fn xlat(x: &mut Exec) -> Outcome {
     let offset =
         x.pointer(BX).wrapping_add(x.cpu.registers.byte(AX).into()) & x.form.addressing.mask();
     let value = x.load(x.op.segment, offset, Width::Byte)?;
-    x.set_dst(value)
+    x.cpu.registers.set_byte(AX, value as u8);
+    Ok(Flow::Next)
 }
 
 /// LDS, LES, LFS, LGS and LSS. The op's source register is the segment register to load.

@@ -1,7 +1,5 @@
 //! IN and OUT. The port is the source operand of both.
 
-use retrace_machine::Width;
-
 use crate::cpu::exec::Exec;
 use crate::cpu::op::{Flow, Kind, Outcome};
 use crate::cpu::registers::{AX, DX};
@@ -18,7 +16,7 @@ fn port(x: &Exec) -> u16 {
 pub fn input(x: &mut Exec) -> Outcome {
     let (port, width) = (port(x), x.width());
     let value = x.bus().input(port, width);
-    x.set(x.op.dst, value);
+    x.set(AX, value);
     Ok(Flow::Next)
 }
 
@@ -57,6 +55,6 @@ pub fn poll(x: &mut Exec) -> Outcome {
     let last = x.bus().access(|machine, site| {
         machine.poll(site, port, mask, between.into(), |bits| (bits == value) == equal)
     });
-    x.cpu.registers.set(x.op.dst, Width::Byte, last.into());
+    x.cpu.registers.set_byte(AX, last);
     Ok(Flow::Next)
 }

@@ -34,7 +34,7 @@ fn destination(x: &mut Exec) -> Result<u32, Fault> {
 #[inline(always)]
 pub fn lods(x: &mut Exec) -> Outcome {
     let value = source(x)?;
-    x.set(x.op.dst, value);
+    x.set(AX, value);
     step(x, [SI], 1)
 }
 

@@ -5,15 +5,30 @@
 
 use retrace_machine::Width;
 
-use crate::cpu::op::Kind::{Immediate, Memory, Register};
+use crate::cpu::exec::Exec;
+use crate::cpu::op::Kind::{High, Immediate, Memory, Register};
 use crate::cpu::op::{
-    Form, Handler, IMMEDIATE, Inlined, MEMORY, REGISTER, run_direct, run_general,
+    Form, HIGH, Handler, IMMEDIATE, Inlined, MEMORY, Outcome, REGISTER, run_direct, run_general,
 };
 
+/// The kind of an operand that an instruction does not have.
+const NONE: usize = IMMEDIATE;
+
 fn sized<I: Inlined, const DST: usize, const SRC: usize, const FLAGS: bool>(form: Form) -> Handler {
-    match form.width {
-        Width::Byte => run_direct::<I, 1, DST, SRC, FLAGS>,
-        _ => wide::<I, DST, SRC, FLAGS>(form),
+    if form.width != Width::Byte {
+        wide::<I, DST, SRC, FLAGS>(form)
+    } else if const { DST == REGISTER } && form.dst == High {
+        byte::<I, HIGH, SRC, FLAGS>(form)
+    } else {
+        byte::<I, DST, SRC, FLAGS>(form)
+    }
+}
+
+fn byte<I: Inlined, const DST: usize, const SRC: usize, const FLAGS: bool>(form: Form) -> Handler {
+    if const { SRC == REGISTER } && form.src == High {
+        run_direct::<I, 1, DST, HIGH, FLAGS>
+    } else {
+        run_direct::<I, 1, DST, SRC, FLAGS>
     }
 }
 
@@ -30,7 +45,7 @@ pub fn pair<I: Inlined>(form: Form, _: bool) -> Handler {
     match (form.dst, form.src) {
         (Memory, Immediate) => sized::<I, MEMORY, IMMEDIATE, true>(form),
         (Memory, _) => sized::<I, MEMORY, REGISTER, true>(form),
-        (_, Register) => sized::<I, REGISTER, REGISTER, true>(form),
+        (_, Register | High) => sized::<I, REGISTER, REGISTER, true>(form),
         (_, Memory) => sized::<I, REGISTER, MEMORY, true>(form),
         (_, Immediate) => sized::<I, REGISTER, IMMEDIATE, true>(form),
     }
@@ -39,9 +54,9 @@ pub fn pair<I: Inlined>(form: Form, _: bool) -> Handler {
 /// Two operands of any kind, with flags that are often not wanted.
 pub fn binary<I: Inlined>(form: Form, flags: bool) -> Handler {
     match (form.dst, form.src, flags) {
-        (Register, Register, false) => sized::<I, REGISTER, REGISTER, false>(form),
-        (Register, Memory, false) => sized::<I, REGISTER, MEMORY, false>(form),
-        (Register, Immediate, false) => sized::<I, REGISTER, IMMEDIATE, false>(form),
+        (Register | High, Register | High, false) => sized::<I, REGISTER, REGISTER, false>(form),
+        (Register | High, Memory, false) => sized::<I, REGISTER, MEMORY, false>(form),
+        (Register | High, Immediate, false) => sized::<I, REGISTER, IMMEDIATE, false>(form),
         _ => pair::<I>(form, flags),
     }
 }
@@ -49,20 +64,20 @@ pub fn binary<I: Inlined>(form: Form, flags: bool) -> Handler {
 /// One operand, and a count that is an immediate or CL.
 pub fn shift<I: Inlined>(form: Form, flags: bool) -> Handler {
     match (form.dst, form.src, flags) {
-        (Register, Immediate, false) => sized::<I, REGISTER, IMMEDIATE, false>(form),
-        (Register, Immediate, true) => sized::<I, REGISTER, IMMEDIATE, true>(form),
-        (Register, _, _) => sized::<I, REGISTER, REGISTER, true>(form),
+        (Register | High, Immediate, false) => sized::<I, REGISTER, IMMEDIATE, false>(form),
+        (Register | High, Immediate, true) => sized::<I, REGISTER, IMMEDIATE, true>(form),
+        (Register | High, _, _) => sized::<I, REGISTER, REGISTER, true>(form),
         (_, Immediate, _) => sized::<I, MEMORY, IMMEDIATE, true>(form),
         _ => run_general,
     }
 }
 
-/// A register or memory, and at most a register besides.
+/// A register or memory.
 pub fn unary<I: Inlined>(form: Form, flags: bool) -> Handler {
     match (form.dst, flags) {
-        (Memory, _) => sized::<I, MEMORY, REGISTER, true>(form),
-        (_, true) => sized::<I, REGISTER, REGISTER, true>(form),
-        (_, false) => sized::<I, REGISTER, REGISTER, false>(form),
+        (Memory, _) => sized::<I, MEMORY, NONE, true>(form),
+        (_, true) => sized::<I, REGISTER, NONE, true>(form),
+        (_, false) => sized::<I, REGISTER, NONE, false>(form),
     }
 }
 
@@ -70,6 +85,7 @@ pub fn unary<I: Inlined>(form: Form, flags: bool) -> Handler {
 pub fn load<I: Inlined>(form: Form, _: bool) -> Handler {
     match form.src {
         Memory => wide::<I, REGISTER, MEMORY, true>(form),
+        High => run_general,
         _ => wide::<I, REGISTER, REGISTER, true>(form),
     }
 }
@@ -77,7 +93,7 @@ pub fn load<I: Inlined>(form: Form, _: bool) -> Handler {
 /// A word or dword of any kind.
 pub fn single<I: Inlined>(form: Form, _: bool) -> Handler {
     match form.dst {
-        Register => wide::<I, REGISTER, REGISTER, true>(form),
+        Register | High => wide::<I, REGISTER, REGISTER, true>(form),
         Memory => wide::<I, MEMORY, REGISTER, true>(form),
         Immediate => wide::<I, IMMEDIATE, REGISTER, true>(form),
     }
@@ -85,7 +101,7 @@ pub fn single<I: Inlined>(form: Form, _: bool) -> Handler {
 
 /// A width, and registers that the instruction implies.
 pub fn implied<I: Inlined>(form: Form, _: bool) -> Handler {
-    sized::<I, REGISTER, REGISTER, true>(form)
+    sized::<I, NONE, NONE, true>(form)
 }
 
 /// No form at all.
@@ -99,5 +115,24 @@ pub fn float<I: Inlined>(form: Form, flags: bool) -> Handler {
         run_direct::<I, 2, REGISTER, MEMORY, true>
     } else {
         plain::<I>(form, flags)
+    }
+}
+
+/// A memory operand with a 32-bit address, and a register.
+pub fn long_addressed<I: Inlined>(form: Form, _: bool) -> Handler {
+    match (form.dst, form.src) {
+        (Memory, Register | High) => sized::<LongAddressed<I>, MEMORY, REGISTER, true>(form),
+        (Register | High, Memory) => sized::<LongAddressed<I>, REGISTER, MEMORY, true>(form),
+        _ => run_general,
+    }
+}
+
+struct LongAddressed<I>(I);
+
+impl<I: Inlined> Inlined for LongAddressed<I> {
+    #[inline(always)]
+    fn execute(x: &mut Exec) -> Outcome {
+        x.form.addressing = Width::Dword;
+        I::execute(x)
     }
 }

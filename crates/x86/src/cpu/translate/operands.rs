@@ -10,22 +10,25 @@ use crate::cpu::registers::{Reg, ZERO};
 use crate::cpu::width::Operand;
 
 /// Our name for a register. An x87 register is its place on the stack.
-pub fn reg(register: Register) -> Reg {
+fn reg(register: Register) -> Reg {
     match register {
-        Register::AH | Register::CH | Register::DH | Register::BH => {
-            Reg::general(register.number() - 4).high_byte()
-        }
-        _ if register.is_gpr() => Reg::general(register.number()),
+        _ if register.is_gpr() => Reg::general(register.full_register32().number()),
         _ if register.is_segment_register() => Reg::segment(register.number()),
         _ if register.is_st() => Reg(register.number() as u8),
         _ => ZERO,
     }
 }
 
+/// A register as an operand.
+pub fn register(register: Register) -> (Kind, Reg) {
+    let is_high = matches!(register, Register::AH | Register::CH | Register::DH | Register::BH);
+    (if is_high { Kind::High } else { Kind::Register }, reg(register))
+}
+
 /// The kind and register of an operand. An immediate one goes into `op`.
-pub fn operand(instruction: &Instruction, index: u32, op: &Op) -> (Kind, Reg) {
+fn operand(instruction: &Instruction, index: u32, op: &Op) -> (Kind, Reg) {
     let immediate = match instruction.op_kind(index) {
-        OpKind::Register => return (Kind::Register, reg(instruction.op_register(index))),
+        OpKind::Register => return register(instruction.op_register(index)),
         OpKind::NearBranch16 | OpKind::NearBranch32 => instruction.near_branch_target() as u32,
         kind @ (OpKind::FarBranch16 | OpKind::FarBranch32) => {
             op.displacement.set(instruction.far_branch_selector().into());

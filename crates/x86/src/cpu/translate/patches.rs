@@ -153,7 +153,7 @@ fn refresh<const DISPLACEMENT: bool>(
 pub fn emit_guards(first: &Decoded, segment: Segment, code: &Code, ops: &mut Vec<Op>) {
     let previous = code
         .block(segment.selector, first.ip())
-        .map(|block| block[0].scale)
+        .map(|(first, _)| first.scale)
         .filter(|&versions| versions < MOST_VERSIONS);
     let link = previous.map_or(0, |_| code.index(FarAddress::new(segment.selector, first.ip())));
     for byte in (0..first.instruction.len()).filter(|byte| first.patched.guarded >> byte & 1 != 0) {

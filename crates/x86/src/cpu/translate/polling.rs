@@ -111,7 +111,7 @@ pub fn recognise(block: &[Decoded], index: usize, profile: Profile, op: &mut Op)
         + cost(last).leaving;
     match reading.mask? {
         Ok(mask) => (op.form.src, op.immediate) = (Kind::Immediate, u32::from(mask).into()),
-        Err(register) => op.src = operands::reg(register),
+        Err(register) => (op.form.src, op.src) = operands::register(register),
     }
     op.displacement.set(Until { value, equal, between }.packed());
     op.general = poll;

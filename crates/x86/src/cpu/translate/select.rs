@@ -12,20 +12,22 @@ use crate::cpu::instructions::{
     arithmetic, bits, control, decimal, moves, ports, shifts, strings, system,
 };
 use crate::cpu::op::{self, Form, Handler, Inlined, Kind, Op, Outcome, run_general};
-use crate::cpu::registers::{AX, DS, ES, FS, GS, Reg, SS};
+use crate::cpu::registers::{DS, ES, FS, GS, Reg, SS};
 use crate::cpu::x87::{Format, instructions as x87};
 
-/// An instruction, and the family of its direct handlers.
-struct Choice(op::Instruction, fn(Form, bool) -> Handler);
+type Family = fn(Form, bool) -> Handler;
+
+/// An instruction, and the families of its direct handlers for 16-bit and 32-bit addresses.
+struct Choice(op::Instruction, [Option<Family>; 2]);
 
 /// An instruction that always takes the general path.
 fn general(instruction: op::Instruction) -> Choice {
-    Choice(instruction, |_, _| run_general)
+    Choice(instruction, [None, None])
 }
 
-/// An instruction with direct handlers of the named family.
+/// An instruction with direct handlers of the named family, and perhaps for 32-bit addresses too.
 macro_rules! direct {
-    ($family:ident, $instruction:expr) => {{
+    ($family:ident $(+ $long:ident)?, $instruction:expr) => {{
         struct This;
         impl Inlined for This {
             #[inline(always)]
@@ -33,18 +35,18 @@ macro_rules! direct {
                 $instruction(x)
             }
         }
-        Choice($instruction, handlers::$family::<This>)
+        Choice($instruction, [Some(handlers::$family::<This>), None $(.or(Some(handlers::$long::<This> as Family)))?])
     }};
 }
 
 impl Choice {
     fn complete(self, op: Op, flags_wanted: bool) -> Op {
-        let run = if op.form.addressing == Width::Word {
-            self.1(op.form, flags_wanted)
-        } else {
-            run_general
-        };
-        Op { run, general: self.0, ..op }
+        let family = self.1[usize::from(op.form.addressing == Width::Dword)];
+        Op {
+            run: family.map_or(run_general, |family| family(op.form, flags_wanted)),
+            general: self.0,
+            ..op
+        }
     }
 }
 
@@ -76,7 +78,7 @@ fn computing(decoded: &Decoded, op: &mut Op) -> Option<Choice> {
     let instruction = &decoded.instruction;
     let by_cl = instruction.op2_kind() == OpKind::Register;
     Some(match instruction.mnemonic() {
-        Add => direct!(binary, arithmetic::add),
+        Add => direct!(binary + long_addressed, arithmetic::add),
         Adc => direct!(binary, arithmetic::adc),
         Sub => direct!(binary, arithmetic::sub),
         Sbb => direct!(binary, arithmetic::sbb),
@@ -150,21 +152,18 @@ fn moving(decoded: &Decoded, op: &mut Op) -> Option<Choice> {
             return None;
         }
         Mov if instruction.op0_register() == Register::CS => general(system::invalid),
-        Mov => direct!(pair, moves::mov),
-        Movzx if from_byte => direct!(load, moves::movzx::<1>),
+        Mov => direct!(pair + long_addressed, moves::mov),
+        Movzx if from_byte => direct!(load + long_addressed, moves::movzx::<1>),
         Movzx => direct!(load, moves::movzx::<2>),
         Movsx if from_byte => direct!(load, moves::movsx::<1>),
         Movsx => direct!(load, moves::movsx::<2>),
         Cbw => direct!(load, moves::movsx::<1>),
         Cwde => direct!(load, moves::movsx::<2>),
         Cwd | Cdq => direct!(implied, moves::cwd),
-        Xchg => direct!(unary, moves::xchg),
+        Xchg => direct!(pair, moves::xchg),
         Bswap => general(moves::bswap),
-        Lea => direct!(load, moves::lea),
-        Xlatb => {
-            (op.form.width, op.form.dst, op.dst) = (Width::Byte, Kind::Register, AX);
-            direct!(implied, moves::xlat)
-        }
+        Lea => direct!(load + long_addressed, moves::lea),
+        Xlatb => direct!(plain, moves::xlat),
         Cmovo | Cmovno | Cmovb | Cmovae | Cmove | Cmovne | Cmovbe | Cmova | Cmovs | Cmovns
         | Cmovp | Cmovnp | Cmovl | Cmovge | Cmovle | Cmovg => {
             op.immediate.set(condition(instruction.condition_code()));
