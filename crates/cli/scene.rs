@@ -20,7 +20,7 @@ pub(crate) struct Args {
 #[derive(Debug, clap::Subcommand)]
 enum Command {
     /// Open a scene in the modeller
-    #[cfg(feature = "window")]
+    #[cfg(feature = "editor")]
     Edit {
         /// The scene; it need not exist yet
         #[arg(default_value = "scene.toml")]
@@ -80,7 +80,7 @@ fn seconds(text: &str) -> std::result::Result<f32, &'static str> {
 
 pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     match &args.command {
-        #[cfg(feature = "window")]
+        #[cfg(feature = "editor")]
         Command::Edit { scene } => edit(scene)?,
         Command::Pack { scene, out, precision } => {
             pack(scene, out.as_ref().unwrap_or(&scene.with_extension("rsc")), *precision)?;
@@ -92,7 +92,7 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-#[cfg(feature = "window")]
+#[cfg(feature = "editor")]
 fn edit(path: &Path) -> Result<()> {
     let play = |scene: &retrace_scene::Scene| {
         let world = World::build(scene).map_err(|error| error.to_string())?;

@@ -8,6 +8,10 @@ mod docs;
 #[cfg(feature = "gallery")]
 mod gallery;
 mod render;
+#[cfg(feature = "gallery")]
+mod scene;
 mod scripts;
 mod support;
 mod trace;
+#[cfg(all(feature = "window", feature = "gallery"))]
+mod window;

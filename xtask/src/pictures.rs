@@ -7,12 +7,14 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use crate::screenshots::SCREENSHOTS;
 use crate::shell::{self, root};
 
 /// Each file, and the arguments of `retrace render` that make it.
 const RENDERS: &[(&str, &str)] = &[
     ("flicker.png", "sprites:erase-redraw --frames 42"),
     ("flicker-fixed.png", "sprites:page-flip --frames 42"),
+    ("intro.png", "intro --set start=34.6 --frames 10"),
 ];
 
 /// A screenshot of `retrace check --report`, which needs Chromium.
@@ -48,6 +50,10 @@ pub fn run(args: &Args) -> Result<()> {
         if file.ends_with(".png") {
             squeeze(&path)?;
         }
+    }
+    for screenshot in SCREENSHOTS.iter().filter(|screenshot| is_wanted(screenshot.file)) {
+        screenshot.take(&retrace, &folder.join(screenshot.file))?;
+        squeeze(&folder.join(screenshot.file))?;
     }
     if is_wanted(REPORT) {
         photograph_report(&retrace, &folder.join(REPORT))?;

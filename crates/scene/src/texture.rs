@@ -10,8 +10,8 @@ use crate::random::Random;
 /// A generated texture: [`Image::SIDE`] values square, from 0 to 1.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Image {
-    /// The texture, bottom row first, then ever smaller copies down to one value.
-    levels: Vec<Vec<f32>>,
+    /// Bottom row first.
+    values: Vec<f32>,
 }
 
 impl Image {
@@ -28,39 +28,24 @@ impl Image {
                 *value = painter.over(*value, (texel + 0.5) / Self::SIDE as f32);
             }
         }
-        let halve = |larger: &Vec<f32>| {
-            let side = larger.len().isqrt();
-            let corners =
-                (0..side / 2).flat_map(|y| (0..side / 2).map(move |x| 2 * (y * side + x)));
-            let mean = |at: usize| [0, 1, side, side + 1].map(|step| larger[at + step] / 4.0);
-            (side > 1).then(|| corners.map(|at| mean(at).iter().sum()).collect())
-        };
-        Self { levels: std::iter::successors(Some(values), halve).collect() }
+        Self { values }
     }
 
     /// The values as they are seen, row by row from the top.
     pub fn values(&self) -> impl Iterator<Item = f32> {
-        self.levels[0].chunks_exact(Self::SIDE).rev().flatten().copied()
+        self.values.chunks_exact(Self::SIDE).rev().flatten().copied()
+    }
+
+    /// The values, row by row from the bottom.
+    pub(crate) fn rows(&self) -> &[f32] {
+        &self.values
     }
 
     /// The value at `uv`, blended from the four nearest. (0, 0) is the bottom left; it repeats.
-    #[inline]
     pub fn sample(&self, uv: Vec2) -> f32 {
-        self.sample_level(uv, 0)
-    }
-
-    /// As [`Image::sample`], averaged over a patch whose area is `texels`.
-    #[inline(always)]
-    pub(crate) fn sample_area(&self, uv: Vec2, texels: f32) -> f32 {
-        let level = (texels as u32 | 1).ilog2() / 2;
-        self.sample_level(uv, level.min(Self::SIDE.ilog2()))
-    }
-
-    #[inline(always)]
-    fn sample_level(&self, uv: Vec2, level: u32) -> f32 {
-        let (values, side) = (&self.levels[level as usize], Self::SIDE >> level);
-        let (cell, along) = split(uv * side as i32 as f32 - 0.5);
-        let pair = |at: i32| [at as usize & (side - 1), at.wrapping_add(1) as usize & (side - 1)];
+        let (values, side) = (&self.values, Self::SIDE);
+        let (cell, along) = split(uv * side as f32 - 0.5);
+        let pair = |at: i32| [at as usize % side, at.wrapping_add(1) as usize % side];
         let [left, right] = pair(cell.x);
         let row = |y: usize| values[y * side + left].lerp(values[y * side + right], along.x);
         let [below, above] = pair(cell.y);
@@ -145,7 +130,11 @@ impl<'a> Painter<'a> {
     /// The random point that belongs to a cell of a lattice that repeats every `period`.
     #[inline]
     fn point(&self, cell: IVec2, period: IVec2) -> Vec2 {
-        let cell = cell.rem_euclid(period);
+        // Nearly every cell is within the first period, and division is slow.
+        let wrap = |at: i32, period: i32| {
+            if (0..period).contains(&at) { at } else { at.rem_euclid(period) }
+        };
+        let cell = IVec2::new(wrap(cell.x, period.x), wrap(cell.y, period.y));
         let column = self.shuffle[usize::from(cell.x as u8 ^ period.x as u8)];
         self.points[usize::from(self.shuffle[usize::from(column.wrapping_add(cell.y as u8))])]
     }

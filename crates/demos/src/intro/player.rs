@@ -5,7 +5,7 @@
 
 use retrace_dos::gfx::palette::{self, BLACK};
 use retrace_dos::gfx::{Bitmap, Video};
-use retrace_dos::{Key, Mode, Pc};
+use retrace_dos::{Key, Mode, Nanos, Pc};
 use retrace_scene::{Stage, World};
 
 use super::captions;
@@ -15,6 +15,9 @@ const MODE: Mode = Mode::X;
 const SKIP: f64 = 3.84;
 /// A fade has no more steps than the DAC has levels.
 const FADE_STEPS: u32 = 63;
+
+/// From the start of the retrace to the end of blanking.
+const BLANKING: Nanos = Nanos::from_micros(850);
 
 /// Scenes that play one after another.
 pub trait Reel {
@@ -38,6 +41,7 @@ impl Reel for World {
 pub fn play(pc: &mut Pc, reel: &mut dyn Reel, mut position: f64) {
     let mut pages = Video::new(pc, MODE).pages(2, MODE.height() as i32);
     let mut stage = Stage::new(MODE.width(), MODE.height());
+    let can_fade = palette_fits_in_blanking(pc);
     let mut loaded = None;
     let (mut paused, mut clock) = (false, pc.now());
     loop {
@@ -61,14 +65,36 @@ pub fn play(pc: &mut Pc, reel: &mut dyn Reel, mut position: f64) {
         for caption in &world.scene().captions {
             captions::draw(&mut picture, caption, time);
         }
-        pages.back().canvas(pc).put(&picture, (0, 0));
 
-        let step = world.scene().brightness_at(time) * FADE_STEPS as f32;
-        let colours = palette::blend(&BLACK, world.palette(), step as u32, FADE_STEPS);
+        let brightness = if can_fade { world.scene().brightness_at(time) } else { 1.0 };
+        let colours = palette::blend(
+            &BLACK,
+            world.palette(),
+            (brightness * FADE_STEPS as f32) as u32,
+            FADE_STEPS,
+        );
+        let has_changed = loaded.replace(colours) != Some(colours);
+        if has_changed && !can_fade {
+            // Loading takes two frames, so it is done behind a page of entry 0, which is black.
+            pages.back().canvas(pc).clear(0);
+            pages.flip(pc);
+            palette::load(pc, 0, &colours);
+        }
+        pages.back().canvas(pc).put(&picture, (0, 0));
         pages.flip(pc);
-        // Still in the retrace that showed the page, so a picture and its colours arrive together.
-        if loaded.replace(colours) != Some(colours) {
+        if has_changed && can_fade {
+            // Still in the retrace that showed the page: a picture and its colours arrive together.
             pc.without_interrupts(|pc| pc.set_palette(0, &colours));
         }
     }
+}
+
+/// Times an eighth of a palette. A 286 is too slow for the whole, and cuts where others fade.
+fn palette_fits_in_blanking(pc: &mut Pc) -> bool {
+    pc.wait_retrace();
+    pc.without_interrupts(|pc| {
+        let began = pc.now();
+        pc.set_palette(0, &BLACK[..BLACK.len() / 8]);
+        (pc.now() - began).0 * 8 < BLANKING.0
+    })
 }

@@ -1,47 +1,60 @@
 //! One triangle, set up so that any ray from the eye finds its point on it cheaply.
 //!
-//! The ray's barycentric weights, over its depth, are linear in its direction. So is every
-//! value that the weights blend, and each becomes one matrix.
+//! The ray's barycentric weights, over its depth, are linear in its direction. So is every value
+//! that the weights blend, and each becomes one matrix.
 
-use glam::{DVec3, Mat3A, Vec3A, Vec3Swizzles};
+use glam::{DVec3, Mat3A, Vec3A, Vec4};
 
-use super::looks::{Finish, Hit, Looks};
-use super::shadow::Shadows;
-use crate::texture::Image;
+use super::atlas::{AREA, Atlas};
+use super::light::Light;
 use crate::world::Part;
 
-pub(super) struct Facet<'a> {
-    finish: &'a Finish,
-    /// From a ray to (u, v, 1) over the depth.
-    to_uv: Mat3A,
-    /// From a ray to the normal, at some length.
-    to_normal: Mat3A,
-    /// The texels under a pixel are this times the cube of the depth.
-    texels: f32,
+/// What a row of pixels shows, before it is lit.
+#[derive(Default)]
+pub(super) struct Fragments {
+    /// u, v and 1 over the depth; and the texels under the pixel, over the cube of the depth.
+    pub places: Vec<[f32; 4]>,
+    /// The normal, at some length.
+    pub normals: Vec<[f32; 4]>,
+    /// Where the texture and the gradient begin; the shine; and 1, or 0 for the sky.
+    pub finishes: Vec<[f32; 4]>,
 }
 
-impl<'a> Facet<'a> {
+impl Fragments {
+    pub fn clear(&mut self) {
+        self.pad_to(0);
+    }
+
+    /// Adds sky.
+    pub fn pad_to(&mut self, length: usize) {
+        self.places.resize(length, [0.0, 0.0, 1.0, 0.0]);
+        self.normals.resize(length, [0.0, 0.0, 1.0, 0.0]);
+        self.finishes.resize(length, [0.0; 4]);
+    }
+}
+
+pub(super) struct Facet {
+    to_uv: Mat3A,
+    to_normal: Mat3A,
+    texels: f32,
+    finish: [f32; 4],
+}
+
+impl Facet {
     /// `pixel_area` is the area that a pixel covers at a depth of one.
-    pub fn new(
-        part: &Part<'_>,
-        face: usize,
-        looks: &'a Looks,
-        eye: DVec3,
-        pixel_area: f32,
-    ) -> Self {
+    pub fn new(part: &Part<'_>, face: usize, light: &Light, eye: DVec3, pixel_area: f32) -> Self {
         let normals = part.piece.drawable().normals[face].map(Vec3A::from);
         let face = &part.piece.surface.faces[face];
-        let finish = looks.finish(part.material(face));
+        let finish = light.finish(part.material(face));
         let m = part.setting.matrix.matrix3;
         let [a, b, c] = part.piece.surface.triangle(face).map(Vec3A::from);
         let origin = m * a + (part.setting.matrix.translation.as_dvec3() - eye).as_vec3a();
         let (to_b, to_c) = (m * (b - a), m * (c - a));
 
         let plane = to_b.cross(to_c);
-        let depth = origin.dot(plane);
-        let per_depth = depth.recip();
-        let weights =
-            Mat3A::from_cols(plane, to_c.cross(origin), origin.cross(to_b)).transpose() * per_depth;
+        let per_volume = origin.dot(plane).recip();
+        let weights = Mat3A::from_cols(plane, to_c.cross(origin), origin.cross(to_b)).transpose()
+            * per_volume;
         let blend = |[a, b, c]: [Vec3A; 3]| Mat3A::from_cols(a, b - a, c - a) * weights;
 
         // Cofactors carry normals through any scale. The sign turns a face's back to the eye.
@@ -49,36 +62,27 @@ impl<'a> Facet<'a> {
             m.y_axis.cross(m.z_axis),
             m.z_axis.cross(m.x_axis),
             m.x_axis.cross(m.y_axis),
-        ) * -depth.signum();
+        ) * -per_volume.signum();
         let uvs = face.uvs.map(|uv| uv * finish.tile);
-        let texture_area =
-            (uvs[1] - uvs[0]).perp_dot(uvs[2] - uvs[0]) * (Image::SIDE * Image::SIDE) as f32;
+        let texels =
+            (uvs[1] - uvs[0]).perp_dot(uvs[2] - uvs[0]) * AREA as f32 * pixel_area * per_volume;
         Self {
-            finish,
             to_uv: blend(uvs.map(|uv| uv.extend(1.0).into())),
             to_normal: blend(normals.map(|normal| (cofactors * normal).normalize_or_zero())),
-            texels: (texture_area * pixel_area * per_depth).abs(),
+            texels: if finish.texture.is_some() { texels.abs() } else { f32::INFINITY },
+            finish: [finish.texture.unwrap_or(Atlas::WHITE), finish.gradient, finish.shine, 1.0],
         }
     }
 
-    /// The colour and the depth of the point that `ray` meets. The ray reaches a depth of one.
+    /// Adds `count` pixels, whose rays begin at `ray` and move on by `step`. Each reaches a depth of one.
     #[inline(always)]
-    pub fn shade(&self, ray: Vec3A, looks: &Looks, shadows: &[Shadows<'_>]) -> (Vec3A, f32) {
-        let scaled = self.to_uv * ray;
-        let depth = scaled.z.recip();
-        let normal = self.to_normal * ray;
-        let normal = normal * normal.length_squared().max(1e-30).sqrt().recip();
-        let texel = self.finish.image.as_ref().map_or(1.0, |image| {
-            image.sample_area(scaled.xy() * depth, self.texels * depth * depth * depth)
-        });
-        let sunlit = if normal.dot(looks.light.sun) > 0.0 {
-            shadows.iter().fold(1.0, |sunlit, map| sunlit * map.sunlit(ray * depth, normal))
-        } else {
-            0.0
+    pub fn extend(&self, row: &mut Fragments, ray: Vec3A, step: Vec3A, count: usize) {
+        let along = |matrix: &Mat3A, fourth: f32| {
+            let (first, step) = ((matrix * ray).extend(fourth), (matrix * step).extend(0.0));
+            (0..count as i32).map(move |nth| Vec4::to_array(&(first + step * nth as f32)))
         };
-        let length = ray.length();
-        let hit =
-            Hit { sight: ray * length.recip(), distance: depth * length, normal, texel, sunlit };
-        (looks.light.surface(self.finish, hit), depth)
+        row.places.extend(along(&self.to_uv, self.texels));
+        row.normals.extend(along(&self.to_normal, 0.0));
+        row.finishes.extend(std::iter::repeat_n(self.finish, count));
     }
 }

@@ -2,7 +2,11 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use glam::Vec3A;
+use fearless_simd::i32x8;
+use fearless_simd::prelude::*;
+use glam::{IVec3, Vec3A};
+
+use super::lanes::{Lanes, Triple, saturate};
 
 /// The DAC's highest level.
 const TOP: f32 = 63.0;
@@ -45,19 +49,30 @@ impl Palette {
         &self.entries
     }
 
-    /// The entry to show for a colour, at a pixel whose dither threshold is between 0 and 1.
+    /// Sets up to eight pixels to the entries for their colours. Thresholds are between 0 and 1.
     #[inline(always)]
-    pub fn index(&self, colour: Vec3A, threshold: f32) -> u8 {
-        let levels = (colour.max(Vec3A::ZERO).min(Vec3A::ONE) * TOP + threshold).as_ivec3();
-        let slot = &self.mixes[(levels.x << 12 | levels.y << 6 | levels.z) as usize];
-        let mut mix = slot.load(Ordering::Relaxed);
-        if mix == 0 {
-            // Threads that race here find the same answer.
-            mix = self.mix(levels.as_vec3a());
-            slot.store(mix, Ordering::Relaxed);
+    pub(super) fn dither<S: Simd>(
+        &self,
+        colour: Triple<S>,
+        threshold: Lanes<S>,
+        pixels: &mut [u8],
+    ) {
+        let red = (saturate(colour.x) * TOP + threshold).floor();
+        let green = (saturate(colour.y) * TOP + threshold).floor();
+        let blue = (saturate(colour.z) * TOP + threshold).floor();
+        let keys = ((red * 64.0 + green) * 64.0 + blue).to_int::<i32x8<S>>().to_array();
+        let thresholds = (threshold * 255.0).to_int::<i32x8<S>>().to_array();
+        for ((pixel, key), threshold) in pixels.iter_mut().zip(keys).zip(thresholds) {
+            let slot = &self.mixes[key as usize];
+            let mut mix = slot.load(Ordering::Relaxed);
+            if mix == 0 {
+                // Threads that race here find the same answer.
+                mix = self.mix((IVec3::new(key >> 12, key >> 6, key) & 63).as_vec3a());
+                slot.store(mix, Ordering::Relaxed);
+            }
+            let takes_second = threshold < i32::from((mix >> 16) as u8);
+            *pixel = (mix >> (8 * u32::from(takes_second))) as u8;
         }
-        let [near, far, share, _] = mix.to_le_bytes();
-        if threshold * 255.0 < f32::from(share) { far } else { near }
     }
 
     /// The nearest entry, and one on the other side of the colour to make up the difference.

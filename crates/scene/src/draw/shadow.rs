@@ -1,8 +1,11 @@
 //! Shadows: the scene's depth as the sun sees it.
 
-use glam::{Affine3A, DAffine3, DVec3, FloatExt, Vec3A};
+use fearless_simd::i32x8;
+use fearless_simd::prelude::*;
+use glam::{Affine3, DAffine3, DVec3, Vec3};
 use retrace_space::{Bounds, Camera, Lens, Material, Paint, Renderer};
 
+use super::lanes::{LANES, Lanes, Triple};
 use crate::world::Part;
 
 /// The sun is drawn as a lamp this many radii away. Further off, depths would be too coarse.
@@ -17,7 +20,7 @@ pub(crate) struct ShadowMap {
 
 impl ShadowMap {
     /// A map `side` pixels square of the shadows that `parts` cast, if there are any parts.
-    pub fn cast(parts: &[&Part<'_>], sun: Vec3A, side: usize) -> Option<Self> {
+    pub fn cast(parts: &[&Part<'_>], sun: Vec3, side: usize) -> Option<Self> {
         // Floors and seas are often vast and shade nothing: the map is spent on what stands on them.
         let stands = |bounds: &Bounds| bounds.max.z - bounds.min.z > bounds.diagonal() / 50.0;
         let all = || parts.iter().map(|part| part.bounds());
@@ -29,7 +32,10 @@ impl ShadowMap {
 
         let mut renderer = Renderer::new(side, side);
         renderer.look(&camera, &Lens { field_of_view, pixel_aspect: 1.0, near: radius.max(1e-9) });
-        for part in parts {
+        let is_floor = |it: Bounds| {
+            !stands(&it) && it.diagonal() > 2.0 * radius && it.max.z < bounds.centre().z
+        };
+        for part in parts.iter().filter(|part| !is_floor(part.bounds())) {
             let drawable = part.piece.drawable();
             let material =
                 Material { two_sided: drawable.is_open, ..Material::flat(Paint::Colour(0)) };
@@ -40,35 +46,51 @@ impl ShadowMap {
 
     /// The map, ready for points that are measured from `eye`.
     pub(super) fn seen_from(&self, eye: DVec3) -> Shadows<'_> {
-        let to_map = self.renderer.view().matrix(&DAffine3::from_translation(eye)).as_affine3a();
+        let to_map = self.renderer.view().matrix(&DAffine3::from_translation(eye)).as_affine3();
         Shadows { map: self, to_map }
     }
 }
 
 pub(super) struct Shadows<'a> {
     map: &'a ShadowMap,
-    to_map: Affine3A,
+    to_map: Affine3,
 }
 
 impl Shadows<'_> {
-    /// How much of the sun a point sees, blended from the map's four nearest pixels.
+    /// 1 for each point that sees the sun, and 0 for the rest. `jitter` runs from 0 to 1, and picks
+    /// between the map's four nearest pixels, which dithers a shadow's edge.
     #[inline(always)]
-    pub fn sunlit(&self, point: Vec3A, normal: Vec3A) -> f32 {
+    pub fn sunlit<S: Simd>(
+        &self,
+        simd: S,
+        point: Triple<S>,
+        normal: Triple<S>,
+        jitter: [Lanes<S>; 2],
+    ) -> Lanes<S> {
         // Lifted off its surface, which would otherwise shade itself in stripes.
-        let v = self.to_map.transform_point3a(point + normal * (1.8 * self.map.grain));
-        let nearness = v.y.recip();
-        let (x, y) = (v.x * nearness - 0.5, v.z * nearness - 0.5);
+        let point = point + normal * Lanes::splat(simd, 1.8 * self.map.grain);
+        let Affine3 { matrix3: m, translation } = self.to_map;
+        let v = Triple::splat(simd, m.x_axis) * point.x
+            + Triple::splat(simd, m.y_axis) * point.y
+            + Triple::splat(simd, m.z_axis) * point.z
+            + Triple::splat(simd, translation);
+        let nearness = 1.0 / v.y;
+        let (x, y) = (v.x * nearness + jitter[0] - 0.5, v.z * nearness + jitter[1] - 0.5);
         let frame = self.map.renderer.frame();
-        let last = frame.width() as i32 as f32;
-        if !(x >= 0.0 && y >= 0.0 && x < last && y < last && nearness > 0.0) {
-            return 1.0;
+        let side = frame.width() as i32 as f32;
+        let is_mapped = x.simd_gt(0.0)
+            & y.simd_gt(0.0)
+            & x.simd_lt(side)
+            & y.simd_lt(side)
+            & nearness.simd_gt(0.0);
+        let mut casters = [0.0; LANES];
+        if is_mapped.any_true() {
+            let (x, y) = (x.to_int::<i32x8<S>>().to_array(), y.to_int::<i32x8<S>>().to_array());
+            for (lane, caster) in casters.iter_mut().enumerate() {
+                *caster = frame.nearness_at(x[lane] as usize, y[lane] as usize);
+            }
         }
-        let (column, row) = (x as i32, y as i32);
-        let sees = |right: i32, down: i32| {
-            let caster = frame.nearness_at((column + right) as usize, (row + down) as usize);
-            if caster > nearness { 0.0 } else { 1.0_f32 }
-        };
-        let across = |down: i32| sees(0, down).lerp(sees(1, down), x - column as f32);
-        across(0).lerp(across(1), y - row as f32)
+        let is_hidden = is_mapped & Lanes::load_array(simd, casters).simd_gt(nearness);
+        is_hidden.select(Lanes::splat(simd, 0.0), Lanes::splat(simd, 1.0))
     }
 }

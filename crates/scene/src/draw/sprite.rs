@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec3, Vec2, Vec3A};
+use glam::{DVec3, Vec2, Vec3A, Vec4};
 use retrace_space::View;
 
 use crate::random::Random;
@@ -13,12 +13,8 @@ const LEAST_RADIUS: f32 = 0.9;
 /// Stars are put this far away.
 const FIRMAMENT: f64 = 1e12;
 
-/// A pixel before it is dithered.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Dot {
-    pub colour: Vec3A,
-    pub depth: f32,
-}
+/// A pixel before it is dithered: red, green, blue and depth.
+pub(super) type Dot = [f32; 4];
 
 pub(super) struct Sprite {
     centre: Vec2,
@@ -79,9 +75,11 @@ impl Sprite {
                 let dot = &mut band[(y - rows.start) * width + x];
                 let pixel = Vec2::new(x as i32 as f32, y as i32 as f32) + 0.5;
                 let within = 1.0 - pixel.distance_squared(self.centre) * per_area;
-                if within > 0.0 && self.depth < dot.depth {
-                    let behind = if self.smoke { dot.colour } else { Vec3A::ZERO };
-                    dot.colour += (self.colour - behind) * (within * within * self.strength);
+                if within > 0.0 && self.depth < dot[3] {
+                    let colour = Vec3A::from_vec4(Vec4::from(*dot));
+                    let covered = if self.smoke { colour } else { Vec3A::ZERO };
+                    let added = (self.colour - covered) * (within * within * self.strength);
+                    *dot = (colour + added).extend(dot[3]).into();
                 }
             }
         }

@@ -10,10 +10,7 @@ use crate::model::{Colour, Scene};
 use crate::schema::{Field, Quantity, Record, Value};
 
 pub(crate) fn read(text: &str) -> Result<Scene, Fault> {
-    let root = DeTable::parse(text).map_err(|error| Fault {
-        span: error.span().unwrap_or_default(),
-        message: format!("this is not valid TOML: {}", error.message()),
-    })?;
+    let root = DeTable::parse(text).map_err(|error| syntax_fault(text, &error))?;
     let root = root.get_ref();
     let Some(value) = lookup(root, "version") else {
         let message = format!("a scene must begin with `version = {TEXT_VERSION}`; add that line");
@@ -28,6 +25,21 @@ pub(crate) fn read(text: &str) -> Result<Scene, Fault> {
     let mut scene = Scene::default();
     read_table(root, scene.fields(), vec!["version"])?;
     Ok(scene)
+}
+
+/// The parser's own words, unless the line has something that pasted text brings with it.
+fn syntax_fault(text: &str, error: &toml::de::Error) -> Fault {
+    const PASTED: [(&[char], &str); 3] = [
+        (&['\u{A0}'], "the line has a no-break space; type a plain one"),
+        (&['“', '”', '‘', '’'], "the line has curly quotes; type straight ones"),
+        (&['`'], "the line has backticks; take out the code fence"),
+    ];
+    let span = error.span().unwrap_or_default();
+    let start = text[..text.floor_char_boundary(span.start)].rfind('\n').map_or(0, |at| at + 1);
+    let code = text[start..].split(['\n', '#']).next().unwrap_or_default();
+    let pasted = PASTED.iter().find(|(marks, _)| code.contains(*marks));
+    let cause = pasted.map_or(error.message(), |(_, cause)| cause);
+    Fault { span, message: format!("this is not valid TOML: {cause}") }
 }
 
 /// Fills `fields` from `table`, which may hold no other keys but those already `known`.

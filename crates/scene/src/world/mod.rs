@@ -167,8 +167,8 @@ impl World {
         self.names.find(kind, name)
     }
 
-    pub(crate) fn image_named(&self, name: &str) -> Option<&Arc<Image>> {
-        Some(&self.images[self.find(Kind::Texture, name)?].1)
+    pub(crate) fn image_named(&self, name: &str) -> Option<&Image> {
+        self.image(self.find(Kind::Texture, name)?)
     }
 
     pub(crate) fn looks(&self) -> &Looks {

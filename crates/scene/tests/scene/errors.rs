@@ -29,6 +29,8 @@ fn faults_in_the_text_point_at_their_line() {
         ("modifiers = [{ kind = 'union', with = 'A' }]", "did you mean `a`?"),
         ("modifiers = [{ kind = 'union' }]", "`with` is missing"),
         ("Name = 'b'", "`name` is given twice"),
+        ("scale =\u{A0}2", "no-break space"),
+        ("shape = “box”", "curly quotes"),
         ("scale = 1,5", "not valid TOML"),
     ] {
         assert_refused(&format!("\n[[objects]]\nname = 'a'\n{line}\n"), 4, words);
