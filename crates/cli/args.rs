@@ -97,19 +97,12 @@ Example:
 
 /// The command line of this program. A user's own guest gives it its name, and is the default.
 pub(crate) fn command(shelf: &Shelf) -> clap::Command {
+    let require_guest =
+        |arg: clap::Arg| if arg.get_id() == "guest" { arg.required(true) } else { arg };
     match &shelf.own {
         Some(own) => Cli::command().name(own.name.clone()),
-        None => change_guest_argument(Cli::command(), |guest| guest.required(true)),
+        None => Cli::command().mut_subcommands(|command| command.mut_args(require_guest)),
     }
-}
-
-fn change_guest_argument(
-    command: clap::Command,
-    change: impl Fn(clap::Arg) -> clap::Arg,
-) -> clap::Command {
-    command.mut_subcommands(|subcommand| {
-        subcommand.mut_args(|arg| if arg.get_id() == "guest" { change(arg) } else { arg })
-    })
 }
 
 pub(crate) fn print_completions(shell: Shell, shelf: &Shelf) -> Result<ExitCode> {

@@ -21,8 +21,9 @@
 //! | `window` | the inspector |
 //! | `gallery` | the demos, the files that open in them, and `retrace scene` |
 //! | `x86` | DOS programs |
+//! | `editor` | `retrace scene edit`, with `window` and `gallery` |
 //!
-//! All three are on by default. Bus scripts and your own guest need none.
+//! All are on by default. Bus scripts and your own guest need none.
 
 mod args;
 mod check;

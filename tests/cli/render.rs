@@ -20,6 +20,14 @@ const MOVIE: &str = "
       poke A000:F000 9
     end";
 
+fn overlay(canvas: &mut [[u8; 3]], [left, top]: [usize; 2], width: usize, rgba: &[u8]) {
+    for (n, &[red, green, blue, alpha]) in rgba.as_chunks().0.iter().enumerate() {
+        if alpha != 0 {
+            canvas[(top + n / width) * 640 + left + n % width] = [red, green, blue];
+        }
+    }
+}
+
 fn movie_frames(desk: &Desk, frames: usize) -> Vec<Picture> {
     desk.run(&format!("render movie.vga --frames {frames} --out f-%03d.png")).exits(0);
     (0..frames).map(|n| Picture::read(&desk.path(&format!("f-{n:03}.png")))).collect()
@@ -52,11 +60,8 @@ fn an_apng_has_every_frame_at_the_rate_of_the_mode() {
     for (n, frame) in frames.iter().enumerate() {
         let size = reader.next_frame(&mut bytes).unwrap().buffer_size();
         let control = reader.info().frame_control.unwrap();
-        for (y, row) in (control.y_offset as usize..)
-            .zip(bytes[..size].as_chunks().0.chunks(control.width as usize))
-        {
-            canvas[y * 640 + control.x_offset as usize..][..row.len()].copy_from_slice(row);
-        }
+        let corner = [control.x_offset, control.y_offset].map(|offset| offset as usize);
+        overlay(&mut canvas, corner, control.width as usize, &bytes[..size]);
         if n >= 3 {
             assert!(canvas == frame.pixels, "frame {n}");
             let hertz = f64::from(control.delay_den) / f64::from(control.delay_num);
@@ -71,13 +76,12 @@ fn gif_frames(desk: &Desk) -> Vec<Vec<[u8; 3]>> {
     let mut decoder = options.read_info(fs::File::open(desk.path("x.gif")).unwrap()).unwrap();
     let (mut canvas, mut frames) = (vec![[1; 3]; 640 * 400], Vec::new());
     while let Some(frame) = decoder.read_next_frame().unwrap() {
-        for (n, &[red, green, blue, alpha]) in frame.buffer.as_chunks().0.iter().enumerate() {
-            let (x, y) = (n % usize::from(frame.width), n / usize::from(frame.width));
-            if alpha != 0 {
-                canvas[(y + usize::from(frame.top)) * 640 + x + usize::from(frame.left)] =
-                    [red, green, blue];
-            }
-        }
+        overlay(
+            &mut canvas,
+            [frame.left.into(), frame.top.into()],
+            frame.width.into(),
+            &frame.buffer,
+        );
         frames.push(canvas.clone());
     }
     frames
@@ -161,6 +165,8 @@ fn a_path_that_cannot_be_written_is_explained() {
         .exits(2)
         .saying(&["nowhere/x.png", "make its folder"]);
     desk.run("render a.vga --out folder.png").exits(2).saying(&["it is a folder"]);
+    desk.run("render a.vga --frames 1 --out x.gif").exits(0);
+    desk.run("render x.gif --out ./x.gif").exits(2).saying(&["would replace it"]);
     desk.run("render a.vga --out x.jpg").exits(2).saying(&["x.jpg", ".png, .apng, .gif or .wav"]);
     desk.run("render a.vga --frames 0 --out x.png").exits(2).saying(&["--frames"]);
 }

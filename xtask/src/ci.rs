@@ -1,5 +1,6 @@
 //! Every check that a change must pass.
 
+use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -16,12 +17,13 @@ pub struct Args {
 
 type Step = fn() -> Result<()>;
 
-const STEPS: [(&str, Step); 7] = [
+const STEPS: [(&str, Step); 8] = [
     ("test", || shell::run(&mut cargo("test --workspace --locked"))),
     // These need Xvfb, xdotool, ImageMagick and nasm, which `.ci/run` installs.
     ("window", || {
         shell::run(&mut cargo("test --workspace --locked --tests -- --ignored --test-threads 1"))
     }),
+    ("example", example),
     ("fmt", || shell::run(&mut cargo("fmt --all --check"))),
     ("clippy", || {
         shell::run(&mut cargo("clippy --workspace --all-targets --locked -- -D warnings"))
@@ -32,6 +34,13 @@ const STEPS: [(&str, Step); 7] = [
     }),
     ("install", install::run),
 ];
+
+/// A user's own guest gets the commands.
+fn example() -> Result<()> {
+    shell::run(&mut cargo("build --workspace --examples --locked"))?;
+    let bounce = shell::target_folder().join("debug/examples/bounce");
+    shell::run(Command::new(bounce).args(["check", "--strict"]))
+}
 
 /// A user's guest may turn on any one feature, or none; an emulator takes the card alone.
 fn features() -> Result<()> {

@@ -24,15 +24,14 @@ pub fn run() -> Result<()> {
     clone.close()?;
     installed?;
 
+    let binary = scratch.path().join("bin/retrace");
     let retrace = || {
-        let mut command = Command::new(scratch.path().join("bin/retrace"));
+        let mut command = Command::new(&binary);
         command.current_dir(scratch.path());
         command
     };
-    let demos: Vec<serde_json::Value> =
-        serde_json::from_slice(&shell::output(retrace().args(["list", "--json"]))?)?;
-    ensure!(!demos.is_empty(), "the installed binary has no demos");
-    for name in demos.iter().map(|demo| demo["name"].as_str().unwrap_or_default()) {
+    let demos = shell::demo_names(&binary)?;
+    for name in &demos {
         shell::run(retrace().args(["render", name, "--frames", "10", "--out", "frame.png"]))?;
     }
     let diagnostic = retrace().args(["check", "tear:unsynced", "--frames", "30"]).output()?.stdout;

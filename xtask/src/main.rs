@@ -11,6 +11,7 @@ mod programs;
 mod screenshots;
 mod shell;
 mod sprites;
+mod timings;
 
 use clap::Parser;
 use shell::{build_binary, root};
@@ -35,6 +36,8 @@ enum Chore {
     Programs,
     /// Measure the sprite techniques, and write docs/sprites.md again
     Sprites(sprites::Args),
+    /// Time each command and output format beside the emulation behind it
+    Timings(timings::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -47,5 +50,6 @@ fn main() -> anyhow::Result<()> {
         Chore::Pictures(args) => pictures::run(&args),
         Chore::Programs => programs::run(),
         Chore::Sprites(args) => sprites::run(&args),
+        Chore::Timings(args) => timings::run(&args),
     }
 }

@@ -29,6 +29,14 @@ pub fn build_binary() -> Result<PathBuf> {
     Ok(target_folder().join("release/retrace"))
 }
 
+/// Every variant of every demo that a binary has.
+pub fn demo_names(retrace: &Path) -> Result<Vec<String>> {
+    let list = output(Command::new(retrace).args(["list", "--json"]))?;
+    let list: Vec<serde_json::Value> = serde_json::from_slice(&list)?;
+    ensure!(!list.is_empty(), "{} has no demos", retrace.display());
+    Ok(list.iter().filter_map(|demo| Some(demo["name"].as_str()?.to_owned())).collect())
+}
+
 /// Runs a command, and fails if it does.
 pub fn run(command: &mut Command) -> Result<()> {
     output(command.stdout(Stdio::inherit())).map(drop)

@@ -16,6 +16,9 @@ const AS_IN_LAST_FRAME: u8 = 0;
 const AS_ROW_ABOVE: u8 = 1;
 const SPELLED_OUT: u8 = 2;
 
+/// Transparent, which no colour of the card is.
+pub(super) const UNCHANGED: Colour = 0;
+
 pub(super) struct Film {
     spool: FrameEncoder<File>,
     last: Frame,
@@ -28,8 +31,8 @@ pub(super) struct Patch {
     pub(super) columns: Range<usize>,
     pub(super) rows: Range<usize>,
     pub(super) pixels: Vec<Colour>,
-    /// What the rectangle held before.
-    pub(super) beneath: Vec<Colour>,
+    /// The same pixels, but [`UNCHANGED`] where they are as before.
+    pub(super) changes: Vec<Colour>,
     pub(super) duration: Nanos,
 }
 
@@ -75,8 +78,7 @@ impl Film {
         file.rewind()?;
         let mut spool = FrameDecoder::new(BufReader::new(file));
         let mut frame = Frame::default();
-        // No colour is transparent, so the first patch covers everything.
-        let mut canvas = Frame { pixels: vec![0; size[0] * size[1]], ..Frame::new(size) };
+        let mut canvas = Frame { pixels: vec![UNCHANGED; size[0] * size[1]], ..Frame::new(size) };
         Ok(self.shots.into_iter().map(move |(shot_size, duration)| {
             resize(&mut frame, shot_size);
             read_rows(&mut spool, &mut frame)?;
@@ -135,8 +137,11 @@ fn patch(canvas: &mut Frame, frame: &Frame, duration: Nanos) -> Patch {
     let cut = |frame: &Frame| {
         rows.clone().map(|y| &frame.row(y)[columns.clone()]).collect::<Vec<_>>().concat()
     };
-    let (beneath, pixels) = (cut(canvas), cut(frame));
+    let (mut changes, pixels) = (cut(canvas), cut(frame));
+    for (old, &new) in changes.iter_mut().zip(&pixels) {
+        *old = if *old == new { UNCHANGED } else { new };
+    }
     let band = rows.start * frame.width..rows.end * frame.width;
     canvas.pixels[band.clone()].copy_from_slice(&frame.pixels[band]);
-    Patch { columns, rows, pixels, beneath, duration }
+    Patch { columns, rows, pixels, changes, duration }
 }

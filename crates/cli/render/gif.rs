@@ -10,12 +10,10 @@ use retrace_lab::export::rgb_bytes;
 use retrace_vga::Colour;
 
 use super::BATCH;
-use super::film::Patch;
+use super::film::{Patch, UNCHANGED};
 
 /// In hundredths of a second.
 const SHORTEST_DELAY: u16 = 2;
-/// Stands for a pixel that the frame leaves as it was. Real colours are opaque.
-const UNCHANGED: Colour = 0;
 
 pub(super) fn write(
     [width, height]: [usize; 2],
@@ -43,11 +41,9 @@ fn io_error(error: gif::EncodingError) -> io::Error {
 }
 
 fn compress(patch: &Patch) -> gif::Frame<'static> {
-    let change = |(&new, &old): (&Colour, &Colour)| if new == old { UNCHANGED } else { new };
-    let changes: Vec<Colour> = patch.pixels.iter().zip(&patch.beneath).map(change).collect();
     // A raster effect can show more colours than a GIF holds. Then near colours are merged.
     let merged = |bits: u8| index(&patch.pixels, Colour::from_ne_bytes([0xFF << bits; 4]));
-    let (palette, indices) = index(&changes, Colour::MAX)
+    let (palette, indices) = index(&patch.changes, Colour::MAX)
         .or_else(|| (2..8).find_map(merged))
         .expect("one bit a channel makes eight colours");
     let mut frame = gif::Frame {

@@ -57,6 +57,12 @@ type Step<T = ()> = std::result::Result<T, Stop>;
 
 pub(crate) fn run(args: &Args, shelf: &Shelf) -> Result<ExitCode> {
     let format = Format::of(&args.out)?;
+    if let (Some(guest), Ok(out)) = (&args.options.guest, args.out.canonicalize())
+        && guest.canonicalize().is_ok_and(|guest| guest == out)
+    {
+        let cause = format!("{} is the guest, and the output would replace it", guest.display());
+        return Err(Error::new(cause, "give `--out` another name"));
+    }
     let mut render = Render { session: shelf.open(&args.options)?, frames: args.frames };
     let outcome = render.write(format, &args.out);
     error::print_notices(&render.session);

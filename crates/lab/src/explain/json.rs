@@ -1,5 +1,7 @@
 //! Reports as JSON. `docs/findings.md` lists the fields, which scripts rely on.
 
+use std::collections::HashMap;
+
 use retrace_machine::{Config, Site, Status};
 use serde_json::{Value, json};
 
@@ -56,15 +58,15 @@ impl Review {
 /// One entry for each name and site, which says on which machines it was found.
 fn merged(runs: &[Value], list: &str) -> Vec<Value> {
     let mut entries: Vec<(Value, Vec<Value>)> = Vec::new();
+    let mut places = HashMap::new();
     for run in runs {
         for entry in run[list].as_array().into_iter().flatten() {
-            let is_same = |other: &Value| {
-                ["kind", "name", "site", "detail"].iter().all(|key| other[key] == entry[key])
-            };
-            match entries.iter_mut().find(|(other, _)| is_same(other)) {
-                Some((_, machines)) => machines.push(run["machine"].clone()),
-                None => entries.push((entry.clone(), vec![run["machine"].clone()])),
-            }
+            let key = ["kind", "name", "site", "detail"].map(|field| entry[field].as_str());
+            let place = *places.entry(key).or_insert_with(|| {
+                entries.push((entry.clone(), Vec::new()));
+                entries.len() - 1
+            });
+            entries[place].1.push(run["machine"].clone());
         }
     }
     let with_machines = |(mut entry, machines): (Value, Vec<Value>)| {

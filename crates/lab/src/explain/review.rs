@@ -1,5 +1,6 @@
 //! The reports on one guest, from one machine or from several.
 
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::{self, Display, Formatter};
 
 use retrace_machine::{Config, Snow};
@@ -39,25 +40,22 @@ pub(super) fn machine_name(config: &Config) -> String {
 impl Review {
     pub(super) fn entries(&self) -> Vec<Entry<'_>> {
         let mut entries: Vec<Entry<'_>> = Vec::new();
+        let mut places = HashMap::new();
         for (run, (config, report)) in self.runs.iter().enumerate() {
-            let earlier = entries.len();
             for (mut diagnostic, evidence) in report.entries() {
-                let key = |it: &Diagnostic| (it.severity, it.name, full_name(&it.site));
-                if let Some(same) = entries[..earlier]
-                    .iter_mut()
-                    .find(|entry| key(&entry.diagnostic) == key(&diagnostic))
-                {
-                    same.found_on[run] = true;
-                    continue;
-                }
-                if self.runs.len() > 1 {
-                    diagnostic.facts.insert(0, ("machine", machine_name(config)));
-                }
-                entries.push(Entry {
-                    diagnostic,
-                    evidence,
-                    found_on: (0..self.runs.len()).map(|n| n == run).collect(),
+                let key = (diagnostic.level(), diagnostic.name, full_name(&diagnostic.site));
+                let place = *places.entry(key).or_insert_with(|| {
+                    if self.runs.len() > 1 {
+                        diagnostic.facts.insert(0, ("machine", machine_name(config)));
+                    }
+                    entries.push(Entry {
+                        diagnostic,
+                        evidence,
+                        found_on: vec![false; self.runs.len()],
+                    });
+                    entries.len() - 1
                 });
+                entries[place].found_on[run] = true;
             }
         }
         entries
@@ -66,7 +64,7 @@ impl Review {
     /// Whether the machines differ in what they show or in the mistakes that they meet.
     pub fn depends_on_machine(&self) -> bool {
         let names = |report: &Report| {
-            let mistakes: std::collections::BTreeSet<_> =
+            let mistakes: BTreeSet<_> =
                 report.mistakes.iter().map(|mistake| mistake.name).collect();
             (report.verdict(), mistakes)
         };

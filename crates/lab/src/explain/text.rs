@@ -4,8 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use anstyle::{AnsiColor, Style};
 
-use super::Diagnostic;
-use super::diagnostic::full_name;
+use super::{Diagnostic, Share};
 use crate::Severity;
 
 const WIDTH: usize = 100;
@@ -50,14 +49,16 @@ impl Display for Diagnostic {
         for (heading, fact) in &self.facts {
             write_fact(f, margin, heading, fact)?;
         }
-        let names = self.shares.iter().map(|share| share.name().chars().count()).max().unwrap_or(0);
-        for share in &self.shares {
-            let (name, source) = (inert(&share.name()), cut(&inert(share.source()), 48));
-            let line = format!(
-                "{:margin$}   {:>9} {:3}%  {name:names$}  {source}",
-                "", share.time, share.percent
-            );
+        let names =
+            self.shares.iter().map(|share| share.site.name.chars().count()).max().unwrap_or(0);
+        for share @ Share { site, time, percent } in &self.shares {
+            let lead = format!("{:margin$}   {time:>9} {percent:3}%  ", "");
+            let line =
+                format!("{lead}{:names$}  {}", inert(&site.name), cut(&inert(share.source()), 48));
             writeln!(f, "{}", line.trim_end())?;
+            if let Some(detail) = &site.detail {
+                writeln!(f, "{:indent$}{}", "", inert(detail), indent = lead.chars().count())?;
+            }
         }
         if self.help.is_empty() { Ok(()) } else { write_fact(f, margin, "help", &self.help) }
     }
@@ -68,13 +69,10 @@ impl Diagnostic {
         if self.site.name.is_empty() {
             return Ok(());
         }
-        writeln!(
-            f,
-            "{:margin$}{} {}",
-            "",
-            painted(f, GUTTER, "-->"),
-            inert(&full_name(&self.site))
-        )?;
+        writeln!(f, "{:margin$}{} {}", "", painted(f, GUTTER, "-->"), inert(&self.site.name))?;
+        if let Some(detail) = &self.site.detail {
+            writeln!(f, "{:margin$}    {}", "", inert(detail))?;
+        }
         if self.site.listing.is_empty() {
             return if self.label.is_empty() {
                 Ok(())

@@ -127,7 +127,7 @@ impl<'a> Bios<'a> {
 
     /// The card's registers, which the ROM would read back through their ports.
     pub(super) fn card_registers(&self) -> retrace_vga::Registers {
-        self.machine.card().registers().clone()
+        *self.machine.card().registers()
     }
 
     pub(super) fn get(&self, register: Register) -> u8 {

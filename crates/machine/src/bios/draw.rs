@@ -139,6 +139,7 @@ impl Bios<'_> {
             self.spend(GLYPH_ROW_CYCLES);
             match layout {
                 Layout::Cga { bits } => {
+                    let colour = colour | u8::from(bits == 1); // With two colours, text is always lit.
                     for (address, pixels) in
                         (address..).zip(expand(row, bits, colour)).take(bits.into())
                     {

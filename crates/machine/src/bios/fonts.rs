@@ -4,6 +4,7 @@ use retrace_roms::fonts::{FONT_8X8, FONT_8X14, FONT_8X16};
 use retrace_vga::reg;
 
 use super::data_area::*;
+use super::mode_set::DEFAULT_CURSOR;
 use super::registers::Far;
 use super::{Bios, GRAPHICS_MEMORY, Registers, ram, rom};
 
@@ -117,7 +118,7 @@ impl Bios<'_> {
         self.set_word(CELL_HEIGHT, height.into());
         self.set_byte(LAST_ROW, rows as u8 - 1);
         self.set_word(PAGE_SIZE, page_size);
-        self.set_cursor_shape(0x0607);
+        self.set_cursor_shape(DEFAULT_CURSOR);
     }
 
     pub(super) fn use_graphics_font(&mut self, font: RomFont) {

@@ -14,7 +14,7 @@ pub(super) const KEEP_PALETTE: u8 = 0x08;
 pub(super) const TEXT_400_LINES: u8 = 0x10;
 pub(super) const TEXT_200_LINES: u8 = 0x80;
 
-const DEFAULT_CURSOR: u16 = 0x0607;
+pub(super) const DEFAULT_CURSOR: u16 = 0x0607;
 const BLANK_CELL: [u8; 2] = [b' ', 0x07];
 /// What a CGA's mode control register holds in each of its modes.
 const CGA_MODES: [u8; 8] = [0x2C, 0x28, 0x2D, 0x29, 0x2A, 0x2E, 0x1E, 0x29];
@@ -82,7 +82,7 @@ impl Bios<'_> {
         self.set_word(PAGE_SIZE, mode.page_size);
         self.set_word(PAGE_START, 0);
         self.set_bytes(CURSORS, &[0; 16]);
-        self.set_word(CURSOR_SHAPE, if mode.layout == Layout::Text { DEFAULT_CURSOR } else { 0 });
+        self.set_word(CURSOR_SHAPE, DEFAULT_CURSOR);
         self.set_byte(PAGE, 0);
         self.set_word(CRTC_PORT, if is_colour { port::CRTC_INDEX } else { 0x3B4 });
         if let Some(&control) = CGA_MODES.get(usize::from(number)) {

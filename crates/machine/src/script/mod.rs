@@ -83,7 +83,7 @@ enum Op {
 }
 
 impl Script {
-    /// Reads a script. `name` is what sites and errors call it, usually its path.
+    /// Reads a script. `name` is usually its path. Errors give all of it, and sites its last part.
     ///
     /// ```
     /// use retrace_machine::script::Script;

@@ -1,5 +1,7 @@
 //! A script as a guest. It pays for its accesses and for nothing else.
 
+use std::path::Path;
+
 use retrace_vga::Nanos;
 
 use super::{Op, Script};
@@ -9,6 +11,7 @@ use crate::{Failure, Guest, Machine, Mark, Site, SiteInfo, Status, Width, bios};
 #[derive(Clone, Debug)]
 pub struct ScriptGuest {
     script: Script,
+    line_starts: Vec<u32>,
     /// The command to run next.
     next: usize,
     /// How many of its accesses have been made, if a frame ended in the middle of it.
@@ -42,16 +45,27 @@ impl Guest for ScriptGuest {
 
     fn describe(&self, site: Site, _: &Machine) -> SiteInfo {
         let Script { name, text, .. } = &self.script;
-        match site {
-            Site::Script(line) => SiteInfo::in_text(format!("{name}:{line}"), text, line),
-            _ => SiteInfo { name: site.to_string(), ..SiteInfo::default() },
+        let Site::Script(line) = site else {
+            return SiteInfo { name: site.to_string(), ..SiteInfo::default() };
+        };
+        // Starting near the line keeps a trace of a long script from taking quadratic time.
+        let skipped = line.saturating_sub(3);
+        let rest =
+            self.line_starts.get(skipped as usize).map_or("", |&start| &text[start as usize..]);
+        let file = Path::new(name).file_name().unwrap_or_default().display();
+        let mut info = SiteInfo::in_text(format!("{file}:{line}"), rest, line - skipped);
+        for (number, listed) in (skipped + 1..).zip(&mut info.listing) {
+            listed.label = number.to_string();
         }
+        info
     }
 }
 
 impl ScriptGuest {
     pub(super) fn new(script: Script) -> ScriptGuest {
-        ScriptGuest { script, next: 0, made: 0, loops: Vec::new() }
+        let later_lines = script.text.match_indices('\n').map(|(end, _)| end as u32 + 1);
+        let line_starts = [0].into_iter().chain(later_lines).collect();
+        ScriptGuest { script, line_starts, next: 0, made: 0, loops: Vec::new() }
     }
 
     /// Runs the next command, or as much of it as comes before the horizon.
