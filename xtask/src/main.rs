@@ -32,7 +32,7 @@ enum Chore {
     Install,
     /// Make the pictures in docs/images again
     Pictures(pictures::Args),
-    /// Assemble the DOS programs in roms/programs again
+    /// Assemble the DOS programs of roms/ and the tests again
     Programs,
     /// Measure the sprite techniques, and write docs/sprites.md again
     Sprites(sprites::Args),

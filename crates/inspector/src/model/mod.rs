@@ -8,7 +8,7 @@ mod transport;
 
 use std::path::Path;
 
-use retrace_machine::{Edit, Input, Key, Profile, Site, Snow};
+use retrace_machine::{Edit, Input, Profile, Site, Snow};
 use retrace_vga::Nanos;
 
 use crate::shell::{Pacer, Speaker};
@@ -52,7 +52,8 @@ pub struct Inspector {
     resumed: Nanos,
     pacer: Pacer,
     speaker: Speaker,
-    held_keys: Vec<Key>,
+    /// The release of each key and button that the guests think is down.
+    held: Vec<Input>,
     notice: Option<String>,
 
     /// Pauses once, when this many frames have been shown.
@@ -86,7 +87,7 @@ impl Inspector {
             resumed: Nanos::ZERO,
             pacer: Pacer::default(),
             speaker: Speaker::default(),
-            held_keys: Vec::new(),
+            held: Vec::new(),
             notice: None,
             slowdown: 1,
             pause_at: None,
@@ -151,7 +152,7 @@ impl Inspector {
             .err();
         if self.error.is_none() {
             (self.generation, self.site, self.resumed) = (self.generation + 1, None, Nanos::ZERO);
-            self.held_keys.clear();
+            self.held.clear();
             self.pacer.reset();
         }
         self.error.is_none()
@@ -267,27 +268,35 @@ impl Inspector {
     /// Passes a key or the mouse to the guests, if they are running at their newest frame.
     pub fn input(&mut self, input: Input) {
         let is_heard = self.running && self.run().is_some_and(Run::is_live);
-        match input {
-            Input::KeyUp(key) if self.held_keys.extract_if(.., |it| *it == key).count() == 0 => {
-                return;
+        let mut press = |release: Input| {
+            let is_new = is_heard && !self.held.contains(&release);
+            self.held.extend(is_new.then_some(release));
+            is_new
+        };
+        let passes = match input {
+            Input::KeyDown(key) => press(Input::KeyUp(key)),
+            Input::ButtonDown(button) => press(Input::ButtonUp(button)),
+            Input::KeyUp(_) | Input::ButtonUp(_) => {
+                self.held.extract_if(.., |it| *it == input).count() > 0
             }
-            Input::KeyUp(_) | Input::ButtonUp(_) => {}
-            _ if !is_heard => return,
-            Input::KeyDown(key) if self.held_keys.contains(&key) => return,
-            Input::KeyDown(key) => self.held_keys.push(key),
-            _ => {}
+            Input::MouseMove { .. } | Input::MouseTo { .. } => is_heard,
+        };
+        if passes {
+            self.runs.iter_mut().for_each(|run| run.input(input));
         }
-        self.runs.iter_mut().for_each(|run| run.input(input));
     }
 
-    /// Lets go of every key that the guests think is down.
-    pub fn release_keys(&mut self) {
-        self.held_keys.clone().into_iter().for_each(|key| self.input(Input::KeyUp(key)));
+    /// Lets go of every key and button that the guests think is down.
+    pub fn let_go(&mut self) {
+        self.held.clone().into_iter().for_each(|release| self.input(release));
     }
 
     /// Changes the card at the newest moment, and moves on to where the result shows.
     pub fn edit(&mut self, edits: impl IntoIterator<Item = Edit>) {
         let Some(run) = self.runs.first_mut() else { return };
+        if !run.is_live() {
+            self.notice = Some("The past cannot change: edits apply at the newest frame".into());
+        }
         edits.into_iter().for_each(|edit| run.edit(edit));
         let wait = if self.running && self.slowdown == 1 { 1 } else { FRAMES_TO_SHOW_AN_EDIT };
         let time = run.end_of(run.history().frames().end - 1 + wait);

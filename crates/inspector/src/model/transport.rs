@@ -58,7 +58,7 @@ impl Inspector {
     /// Lets go of the keys, the sound device and any time owed, while [`play`](Self::play) is not
     /// being called.
     pub(crate) fn hush(&mut self) {
-        self.release_keys();
+        self.let_go();
         self.speaker.rest();
         self.pacer.reset();
     }

@@ -42,6 +42,7 @@ use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
+pub use egui;
 pub use errand::{Errand, FileWatch};
 pub use keyboard::Keystroke;
 pub(crate) use pacer::{LONGEST_TURN, Pacer};

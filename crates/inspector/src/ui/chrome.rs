@@ -1,7 +1,7 @@
 //! What surrounds the picture at the top: the bar with its menus, errors and notices.
 
 use egui::{Align, Align2, Button, Context, Layout, RichText, TopBottomPanel, Ui};
-use retrace_machine::{Profile, Snow};
+use retrace_machine::{Profile, Snow, Status};
 
 use super::controls::{Icon, explained, finding_colour, icon_button, menu};
 use super::panels::Panels;
@@ -51,6 +51,10 @@ pub fn top_bar(context: &Context, scene: &mut Scene<'_>, panels: &Panels, grabbe
                         "What has been found",
                         WindowCommand::Toggle(Panel::Findings),
                     );
+                }
+                if *scene.run.status() != Status::Running && is_roomy {
+                    widgets::badge(ui, "ended", theme::MUTED)
+                        .on_hover_text("The card goes on scanning its last picture");
                 }
                 if grabbed {
                     let key = keys::name_of(WindowCommand::Grab.into()).unwrap_or_default();

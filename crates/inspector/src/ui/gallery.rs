@@ -8,6 +8,7 @@ use retrace_machine::Session;
 use retrace_vga::Frame;
 
 use super::Intent;
+use super::caption::key_list;
 use super::controls::explained;
 use crate::shell::{Pictures, Player, theme, widgets};
 use crate::{Catalogue, Demo, Inspector, WindowCommand};
@@ -16,7 +17,7 @@ const LEAST_CARD_WIDTH: f32 = 236.0;
 const WIDEST_PAGE: f32 = 1500.0;
 const GAP: f32 = 16.0;
 /// The height of a card below its picture.
-const WORDS_HEIGHT: f32 = 112.0;
+const WORDS_HEIGHT: f32 = 104.0;
 /// The frame that is a demo's still: late enough for a fade or a maze to have got going.
 const STILL_FRAME: u64 = 140;
 /// Time spent on stills before the window is drawn again.
@@ -173,12 +174,12 @@ impl Gallery {
                 words.width(),
             );
             job.wrap.max_rows = rows;
-            ui.label(ui.painter().layout_job(job));
+            let text = ui.painter().layout_job(job);
+            ui.label(text.clone());
+            text.rows.len()
         };
-        paragraph(demo.about.into(), 13.0, theme::TEXT, 3);
-        let keys: Vec<String> =
-            demo.keys.iter().map(|(key, what)| format!("{key}: {what}")).collect();
-        paragraph(keys.join(" · "), 11.5, theme::MUTED, 2);
+        let rows = paragraph(demo.about.into(), 13.0, theme::TEXT, 3);
+        paragraph(key_list(demo.keys), 11.5, theme::MUTED, 4 - rows);
         response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
     }
 

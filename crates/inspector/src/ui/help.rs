@@ -5,23 +5,26 @@ use egui::{Align, Context, Layout, RichText, Ui};
 use crate::shell::{theme, widgets};
 use crate::{Inspector, keys};
 
-const COLUMN: f32 = 310.0;
+const COLUMN: f32 = 330.0;
+const LEAST_COLUMN: f32 = 280.0;
 
 /// Returns false once the user has closed it.
 pub fn show(context: &Context, inspector: &Inspector) -> bool {
     let room = context.content_rect().size();
-    let count = (((room.x - 70.0) / COLUMN) as usize).clamp(1, 3);
+    let count = (((room.x - 70.0) / LEAST_COLUMN) as usize).clamp(1, 3);
     let frame = egui::Frame::window(&context.style()).inner_margin(20);
     let modal = egui::Modal::new("help".into()).frame(frame).show(context, |ui| {
-        ui.set_width(COLUMN * count as f32);
+        ui.set_width((COLUMN * count as f32).min(room.x - 70.0));
         ui.label(RichText::new("Keys").heading().color(theme::BRIGHT));
         ui.weak("While the guest runs, it gets every key that is not listed here, and the mouse.");
         let height = room.y - 150.0;
         egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 28.0;
+ui.set_width(ui.available_width() - 10.0); // Clear of the scroll bar.
             ui.columns(count, |columns| {
                 for (place, (title, bindings)) in keys::GROUPS.into_iter().enumerate() {
-                    let ui = &mut columns[place / 2 * count / 3];
+                    let ui = &mut columns[[0, 0, 1, 1, 2][place].min(count - 1)];
+ui.add_space(6.0);
                     widgets::section(ui, title);
                     for binding in bindings {
                         row(ui, binding.label, binding.keys.iter().map(|&(with, key, _)| keys::name(with, key)));

@@ -99,7 +99,7 @@ fn blanking(painter: &Painter, grid: Grid, timing: &Timing) {
         [range.start..range.end.min(axis.total), 0..range.end.saturating_sub(axis.total)]
     };
     let (across, down) = (&timing.horizontal, &timing.vertical);
-    let retrace = theme::RAISED.lerp_to_gamma(theme::NOTE, 0.35);
+    let retrace = theme::RAISED.lerp_to_gamma(theme::NOTE, 0.18);
     for (columns, rows, colour) in
         [(&across.blank, &down.blank, theme::RAISED), (&across.sync, &down.sync, retrace)]
     {

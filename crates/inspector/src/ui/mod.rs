@@ -1,6 +1,7 @@
 //! The inspector's window. Its parts only read the [`Inspector`] and say what the user intends;
 //! that is done once the frame has been laid out.
 
+mod caption;
 mod chrome;
 mod controls;
 mod dialogs;
@@ -260,8 +261,10 @@ impl App for Window {
     fn show(&mut self, context: &Context, pictures: &mut Pictures) {
         self.attend_to_files(context);
         if context.input(|input| input.events.contains(&egui::Event::WindowFocused(false))) {
-            self.inspector.release_keys();
+            self.inspector.let_go();
         }
+        // First, so that it is the help that Escape closes.
+        self.in_help = self.in_help && help::show(context, &self.inspector);
         let mut intents = Vec::new();
         if self.in_gallery {
             self.inspector.hush();
@@ -275,9 +278,7 @@ impl App for Window {
                 context.request_repaint_after(wait.saturating_sub(began.elapsed()));
             }
         }
-        if self.in_help {
-            self.in_help = help::show(context, &self.inspector);
-        }
+
         intents.into_iter().for_each(|intent| self.act(context, intent));
         self.show_notice(context);
         self.show_title(context);

@@ -2,24 +2,22 @@
 
 use egui::{Align, Align2, Layout, PointerButton, Rect, Response, RichText, Sense, Ui, UiBuilder};
 use egui::{Vec2, vec2};
-use retrace_machine::{Button, Input, Status};
+use retrace_machine::{Button, Input};
 use retrace_vga::Frame;
 
 use super::controls::{facts, place, rgb};
 use super::marks::{self, Grid};
-use super::{Intent, Memo, Scene, chrome};
+use super::{Intent, Memo, Scene, caption, chrome};
 use crate::model::Version;
 use crate::shell::{four_by_three, theme, widgets};
 use crate::views::probe::Probe;
-use crate::{Command, Panel, Run, View, Way, WindowCommand, keys};
+use crate::{Command, Panel, Run, View, Way, WindowCommand};
 
 const MOST_ZOOM: f32 = 32.0;
-/// The height kept for a side's menus, and for the sentence under it.
+/// The height kept for a side's menus.
 const HEADER: f32 = 36.0;
-const CAPTION: f32 = 48.0;
+
 const GAP: f32 = 16.0;
-/// Lines of a guest's output shown when it has ended.
-const LAST_LINES: usize = 6;
 
 /// What a picture depends on: the run, the view, the whole raster, and whether the beam shows.
 type Look = (Version, View, bool, bool);
@@ -30,6 +28,8 @@ pub struct Screens {
     centre: Vec2,
     pictures: [Memo<Look, Frame>; 2],
     probe: Memo<(Look, usize, [usize; 2]), Option<Probe>>,
+    /// The run whose ending the user has dismissed, on each side.
+    heard_ending: [Option<u64>; 2],
 }
 
 impl Default for Screens {
@@ -39,6 +39,7 @@ impl Default for Screens {
             centre: Vec2::splat(0.5),
             pictures: Default::default(),
             probe: Memo::default(),
+            heard_ending: [None; 2],
         }
     }
 }
@@ -57,9 +58,10 @@ impl Screens {
         let (runs, room) = (scene.inspector.runs(), ui.max_rect());
         let sides = runs.len() as f32;
         let header = if is_bare || runs.len() == 1 { 0.0 } else { HEADER };
-        let has_caption =
-            !is_bare && room.height() > 300.0 && runs.iter().any(|run| about(scene, run).is_some());
-        let caption = if has_caption { CAPTION } else { 0.0 };
+        let has_caption = !is_bare
+            && room.height() > 300.0
+            && runs.iter().any(|run| caption::about(scene, run).is_some());
+        let caption = if has_caption { caption::HEIGHT } else { 0.0 };
         let width = ((room.width() - GAP * (sides - 1.0)) / sides).max(1.0);
         for (side, run) in runs.iter().enumerate() {
             let corner = room.min + vec2((width + GAP) * side as f32, header);
@@ -81,9 +83,12 @@ impl Screens {
             if has_caption {
                 let rect =
                     Rect::from_x_y_ranges(space.x_range(), shown.bottom() + 10.0..=room.bottom());
-                show_caption(&mut ui.new_child(UiBuilder::new().max_rect(rect)), scene, run);
+                caption::show(&mut ui.new_child(UiBuilder::new().max_rect(rect)), scene, run);
             }
-            ending(ui, scene, run, shown);
+            let generation = Some(scene.inspector.version().0);
+            if self.heard_ending[side] != generation && caption::ending(ui, scene, run, shown) {
+                self.heard_ending[side] = generation;
+            }
         }
     }
 
@@ -189,65 +194,6 @@ fn side_header(ui: &mut Ui, scene: &mut Scene<'_>, side: usize) {
     }
 }
 
-/// What to watch for.
-fn about(scene: &Scene<'_>, run: &Run) -> Option<&'static str> {
-    let (catalogue, origin) = (scene.inspector.catalogue(), &run.request().origin);
-    let variant = catalogue.variant_of(origin).map(|(demo, place)| demo.variants[place].about);
-    variant.filter(|about| !about.is_empty()).or(Some(catalogue.demo_of(origin)?.about))
-}
-
-fn show_caption(ui: &mut Ui, scene: &Scene<'_>, run: &Run) {
-    let Some(demo) = scene.inspector.catalogue().demo_of(&run.request().origin) else { return };
-    let variant_key =
-        keys::name_of(Command::Variant(Way::Forward)).filter(|_| demo.variants.len() > 1);
-    let keys =
-        demo.keys.iter().copied().chain(variant_key.as_deref().map(|key| (key, "next variant")));
-    let keys: Vec<String> = keys.map(|(key, what)| format!("{key}: {what}")).collect();
-    ui.spacing_mut().item_spacing.y = 3.0;
-    ui.vertical_centered(|ui| {
-        let about = egui::Label::new(about(scene, run).unwrap_or_default());
-        if scene.inspector.runs().len() > 1 {
-            ui.add(about.wrap());
-        } else {
-            ui.add(about.truncate());
-            ui.add(egui::Label::new(RichText::new(keys.join("   ·   ")).small().weak()).truncate());
-        }
-    });
-}
-
-/// Says that the guest has stopped, and why.
-fn ending(ui: &mut Ui, scene: &mut Scene<'_>, run: &Run, shown: Rect) {
-    let (headline, colour, mut lines) = match run.status() {
-        Status::Running => return,
-        // A script that sets up a picture and ends has not stopped in any sense that matters.
-        Status::Exited(0) if run.cursor().card().registers().is(retrace_vga::reg::GRAPHICS) => {
-            return;
-        }
-        _ if !run.is_live() => return,
-        Status::Exited(0) => ("The guest has ended".into(), theme::BRIGHT, Vec::new()),
-        Status::Exited(code) => {
-            (format!("The guest ended with code {code}"), theme::ACCENT, Vec::new())
-        }
-        Status::Failed(failure) => {
-            let headline = format!("{}: {}", run.describe(failure.site).name, failure.cause);
-            (headline, theme::FAULT, failure.remedy.iter().cloned().collect())
-        }
-    };
-    let words = run.last_words();
-    lines.extend_from_slice(&words[words.len().saturating_sub(LAST_LINES)..]);
-    let area = egui::Area::new(ui.id().with("ending")).pivot(Align2::CENTER_BOTTOM).fade_in(false);
-    area.fixed_pos(shown.center_bottom() - vec2(0.0, 12.0)).show(ui.ctx(), |ui| {
-        egui::Frame::popup(ui.style()).show(ui, |ui| {
-            ui.set_max_width((shown.width() - 40.0).max(100.0));
-            ui.horizontal_wrapped(|ui| {
-                scene.bind(ui.button("Restart"), "Start it again", Command::Restart);
-                ui.colored_label(colour, headline);
-            });
-            lines.iter().for_each(|line| _ = ui.monospace(line));
-        });
-    });
-}
-
 fn guest_mouse(ui: &Ui, scene: &mut Scene<'_>, response: &Response, displayed: Rect) {
     let is_over = response.hovered() || response.dragged();
     for event in ui.input(|input| input.events.clone()) {
@@ -264,10 +210,8 @@ fn guest_mouse(ui: &Ui, scene: &mut Scene<'_>, response: &Response, displayed: R
                 };
                 match pressed {
                     true if is_over => Input::ButtonDown(button),
-                    false if scene.run.machine().chipset.mouse.is_down(button) || is_over => {
-                        Input::ButtonUp(button)
-                    }
-                    _ => continue,
+                    false => Input::ButtonUp(button),
+                    true => continue,
                 }
             }
             _ => continue,

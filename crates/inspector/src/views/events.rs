@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use retrace_machine::{Action, Direction, Event, Mark};
-use retrace_vga::{Beam, Card, Colour, Frame, Nanos, Timing, port};
+use retrace_machine::{Action, Direction, Event, Mark, Transfer};
+use retrace_vga::{BLACK, Beam, Card, Colour, Frame, Nanos, Timing, port};
 
 use super::screen::{dimmed, opaque};
 use crate::Run;
@@ -13,8 +13,10 @@ use crate::model::just_before;
 pub const DOTS_A_PIXEL: usize = 2;
 /// How far from the pointer an access may be, in scanlines or pixels.
 const REACH: usize = 5;
+/// How long a single access of memory is drawn as.
+const LEAST_NANOS: u64 = 300;
 const OFF_SCREEN: Colour = opaque([0x1D, 0x21, 0x29]);
-const RETRACE: Colour = opaque([0x2B, 0x2A, 0x44]);
+const RETRACE: Colour = opaque([0x2A, 0x3C, 0x58]);
 
 /// What an event is drawn as. Later kinds are drawn over earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,9 +73,9 @@ impl EventKind {
 
     fn style(self) -> (&'static str, [u8; 3]) {
         match self {
-            Self::Write => ("memory write", [0x4F, 0xC9, 0x8C]),
+            Self::Write => ("memory write", [0x5C, 0xF0, 0xA4]),
             Self::Read => ("memory read", [0x4C, 0x9C, 0xF0]),
-            Self::Status => ("status read", [0x4A, 0x54, 0x6B]),
+            Self::Status => ("status read", [0x5A, 0x66, 0x82]),
             Self::Palette => ("palette", [0xFF, 0x7A, 0xC6]),
             Self::Crtc => ("CRTC, attribute", [0xFF, 0xE0, 0x66]),
             Self::DataPath => ("sequencer, graphics", [0xB4, 0x8C, 0xFF]),
@@ -115,14 +117,7 @@ impl EventMap {
     /// The map of the kinds that are not `hidden`.
     pub fn new(run: &Run, hidden: &[EventKind]) -> Self {
         let timing = run.cursor().card().timing();
-        let (total, lines) = (timing.horizontal.total, timing.vertical.total);
-        let width = total.div_ceil(DOTS_A_PIXEL);
-        // Each dot of the raster in turn, so that a run of accesses is a run of cells.
-        let mut cells: Vec<Option<EventKind>> = vec![None; width * lines];
-        let mut counts = [0; _];
-        let pixels_a_nano = f64::from(timing.dot_clock_hz) / 1e9 / DOTS_A_PIXEL as f64;
-        let [shown_dots, shown_lines] = timing.displayed_size();
-
+        let (mut plot, mut counts) = (Plot::new(&timing), [0; _]);
         run.cursor().visit_frame(run.history(), |event, card| {
             let Some(kind) = EventKind::of(event.action) else { return };
             counts[kind as usize] += match event.action {
@@ -130,51 +125,88 @@ impl EventMap {
                 Action::Transfer(transfer) => transfer.count.into(),
                 _ => 1,
             };
-            if hidden.contains(&kind) {
-                return;
-            }
-            let beam = card.beam(event.time);
-            let (mut x, mut y) = ((beam.dot / DOTS_A_PIXEL) as f64, beam.scanline);
-            let mut plot = |x: f64, y: usize, nanos: u64| {
-                let first = y * width + x as usize;
-                let end = (first + 1 + (nanos as f64 * pixels_a_nano) as usize).min(cells.len());
-                cells[first.min(end)..end].iter_mut().for_each(|it| *it = Some(kind).max(*it));
-            };
-            match event.action {
-                Action::Status(poll) => plot(x, y, poll.duration.into()),
-                Action::Transfer(transfer) => {
-                    let mut left = u64::from(transfer.count);
-                    // The pace holds to the edge of the displayed area, or the end of the line.
-                    while left > 0 && y < lines {
-                        let fetching = y < shown_lines && x < (shown_dots / DOTS_A_PIXEL) as f64;
-                        let edge = if fetching { shown_dots / DOTS_A_PIXEL } else { width };
-                        let pace = transfer.pace.when(fetching).0.max(1);
-                        let step = pace as f64 * pixels_a_nano;
-                        let accesses = (((edge as f64 - x) / step).ceil() as u64).clamp(1, left);
-                        plot(x, y, accesses * pace);
-                        (left, x) = (left - accesses, x + accesses as f64 * step);
-                        (x, y) = (x % width as f64, y + x as usize / width);
-                    }
-                }
-                Action::Write { .. } | Action::Read { .. } => plot(x, y, 250),
-                _ => plot(x, y, 0),
+            if !hidden.contains(&kind) {
+                plot.add(kind, event.action, card.beam(event.time));
             }
         });
+        let mut picture = backdrop(run, &timing, plot.width);
+        plot.draw(&mut picture);
+        Self { picture, timing, counts }
+    }
+}
 
-        let mut picture = backdrop(run, &timing, width);
-        for (pixel, kind) in picture.pixels.iter_mut().zip(&cells) {
-            *pixel = kind.map_or(*pixel, |kind| opaque(kind.colour()));
+/// Events on their way to the map.
+struct Plot {
+    width: usize,
+    /// The displayed area, in pixels of the map.
+    displayed: [usize; 2],
+    pixels_a_nano: f64,
+    /// Each pixel in the order in which the beam crosses them, so that a stretch of time is a run.
+    cells: Vec<Option<EventKind>>,
+    points: Vec<(EventKind, [usize; 2])>,
+}
+
+impl Plot {
+    fn new(timing: &Timing) -> Self {
+        let (width, [dots, lines]) =
+            (timing.horizontal.total.div_ceil(DOTS_A_PIXEL), timing.displayed_size());
+        Self {
+            width,
+            displayed: [dots / DOTS_A_PIXEL, lines],
+            pixels_a_nano: f64::from(timing.dot_clock_hz) / 1e9 / DOTS_A_PIXEL as f64,
+            cells: vec![None; width * timing.vertical.total],
+            points: Vec::new(),
         }
-        for (cell, kind) in cells.iter().enumerate().filter_map(|(cell, it)| Some((cell, (*it)?))) {
-            if kind.is_point() {
-                let (x, y) = (cell % width, cell / width);
-                for y in y.saturating_sub(1)..lines.min(y + 3) {
-                    let row = &mut picture.pixels[y * width..][..width];
-                    row[x.saturating_sub(1)..width.min(x + 2)].fill(opaque(kind.colour()));
-                }
+    }
+
+    fn add(&mut self, kind: EventKind, action: Action, beam: Beam) {
+        let (x, y) = (beam.dot / DOTS_A_PIXEL, beam.scanline);
+        match action {
+            Action::Status(poll) => self.stretch(kind, [x, y], poll.duration.into()),
+            Action::Transfer(transfer) => self.transfer(kind, [x, y], transfer),
+            Action::Write { .. } | Action::Read { .. } => self.stretch(kind, [x, y], LEAST_NANOS),
+            _ => self.points.push((kind, [x, y])),
+        }
+    }
+
+    fn stretch(&mut self, kind: EventKind, [x, y]: [usize; 2], nanos: u64) {
+        let (first, length) =
+            (y * self.width + x, 1 + (nanos as f64 * self.pixels_a_nano) as usize);
+        let end = (first + length).min(self.cells.len());
+        self.cells[first.min(end)..end].fill(Some(kind));
+    }
+
+    /// A transfer's pace holds to the edge of the displayed area, or to the end of the line.
+    fn transfer(&mut self, kind: EventKind, [x, mut y]: [usize; 2], transfer: Transfer) {
+        let (mut x, mut left) = (x as f64, u64::from(transfer.count));
+        while left > 0 {
+            let fetching = y < self.displayed[1] && x < self.displayed[0] as f64;
+            let edge = if fetching { self.displayed[0] } else { self.width };
+            let pace = transfer.pace.when(fetching).0.max(1);
+            let step = pace as f64 * self.pixels_a_nano;
+            let accesses = (((edge as f64 - x) / step).ceil() as u64).clamp(1, left);
+            self.stretch(kind, [x as usize, y], accesses * pace);
+            (left, x) = (left - accesses, x + accesses as f64 * step);
+            (x, y) = (x % self.width as f64, y + x as usize / self.width);
+        }
+    }
+
+    /// Stretches tint the backdrop, so that the raster shows through them. Points are solid.
+    fn draw(mut self, picture: &mut Frame) {
+        let mut rest = &mut picture.pixels[..];
+        for run in self.cells.chunk_by(PartialEq::eq) {
+            let pixels = rest.split_off_mut(..run.len()).unwrap_or_default();
+            if let Some(tint) = run[0].map(|kind| dimmed(opaque(kind.colour()), 1) & !BLACK) {
+                pixels.iter_mut().for_each(|pixel| *pixel = dimmed(*pixel, 1) + tint);
             }
         }
-        Self { picture, timing, counts }
+        self.points.sort_by_key(|&(kind, _)| kind);
+        for (kind, [x, y]) in self.points {
+            for y in y.saturating_sub(2)..picture.height.min(y + 3) {
+                let (row, end) = (&mut picture.pixels[y * self.width..], self.width.min(x + 3));
+                row[x.saturating_sub(1).min(end)..end].fill(opaque(kind.colour()));
+            }
+        }
     }
 }
 
@@ -191,7 +223,7 @@ fn backdrop(run: &Run, timing: &Timing, width: usize) -> Frame {
         if y < lines.min(ghost.height) {
             let shown = row[..dots / DOTS_A_PIXEL].iter_mut();
             for (pixel, dots) in shown.zip(ghost.row(y).as_chunks::<DOTS_A_PIXEL>().0) {
-                *pixel = dimmed(dots[0], 3);
+                *pixel = dimmed(dots[0], 2);
             }
         }
     }

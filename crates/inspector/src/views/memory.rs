@@ -3,6 +3,7 @@
 //! Display memory is laid out as the CRTC counts: 65536 cells, in rows as long as the Offset
 //! register says. A copy of the card draws it, so it is right in every mode, text included.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use retrace_vga::{Card, Colour, Frame, PLANE_SIZE, Screen, Span, colour, port, reg};
@@ -215,23 +216,95 @@ pub fn indexed(card: &Card, size: [usize; 2], bytes: impl Iterator<Item = u8>) -
     frame
 }
 
-/// Where in RAM a copy of the 256-colour page on show begins, by a vote of runs of its pixels.
+/// Where in RAM a copy of the 256-colour page on show begins. Each run of pixels that the page has
+/// only once votes for the start that would put it where RAM has it.
 pub fn find_back_buffer(card: &Card, ram: &[u8]) -> Option<usize> {
-    const RUN: usize = 16;
+    const RUN: usize = 8;
     let (registers, start) = (card.registers(), card.vertical().frame_start_address);
     let page: Vec<u8> = (0..16_000)
         .map(|cell| registers.fetch_offset(start.wrapping_add(cell), 0))
         .flat_map(|offset| card.planes()[usize::from(offset)].to_le_bytes())
         .collect();
-    let varied = |run: &[u8]| run.windows(2).filter(|pair| pair[0] != pair[1]).count();
-    // The most varied run of each part of the page is the least likely to match by chance.
-    let runs = page.chunks(2000).enumerate().filter_map(|(part, pixels)| {
-        let (at, run) = pixels.chunks_exact(RUN).enumerate().max_by_key(|(_, run)| varied(run))?;
-        (varied(run) > 0).then_some((part * 2000 + at * RUN, run))
-    });
-    let candidates = runs.flat_map(|(at, run)| {
-        let places = ram.array_windows::<RUN>().enumerate().skip(at);
-        places.filter(move |(_, bytes)| *bytes == run).map(move |(place, _)| place - at).take(8)
-    });
-    candidates.max_by_key(|&start| ram[start..].iter().zip(&page).filter(|(a, b)| a == b).count())
+    let mut places = HashMap::new();
+    for (place, run) in page.array_windows::<RUN>().enumerate() {
+        places.entry(run).and_modify(|only| *only = None).or_insert(Some(place));
+    }
+    let mut votes = vec![0; ram.len()];
+    for (address, run) in ram.array_windows::<RUN>().enumerate() {
+        if let Some(start) = places.get(run).and_then(|&place| address.checked_sub(place?)) {
+            votes[start] += 1;
+        }
+    }
+    (0..ram.len()).filter(|&start| votes[start] > RUN).max_by_key(|&start| votes[start])
+}
+
+#[cfg(test)]
+mod tests {
+    use retrace_machine::{Profile, Session, script::Script};
+
+    use super::*;
+
+    fn after(script: &str) -> Session {
+        let mut session = Session::new(Profile::Dx486, Script::parse("", script).unwrap().guest());
+        session.run_frames(12);
+        session
+    }
+
+    #[test]
+    fn the_first_page_of_memory_looks_like_the_screen() {
+        for (mode, window, [across, down]) in [
+            (3, "B800", [1, 1]),
+            (4, "B800", [1, 2]),
+            (0x12, "A000", [1, 1]),
+            (0x13, "A000", [2, 2]),
+        ] {
+            let fill = format!("fill {window}:0000 32768 1 2 3 65 23 42 7");
+            let session = after(&format!("mode {mode}\noutw 3D4h 0x200A\n{fill}"));
+            let (card, screen) = (session.machine().card(), session.frame());
+            let layout = Layout::of(card);
+            let memory = layout.picture(card, 0..layout.rows());
+            for (x, y) in (0..screen.height).flat_map(|y| (0..screen.width).map(move |x| (x, y))) {
+                assert_eq!(
+                    memory.rgb(x / across, y / down),
+                    screen.rgb(x, y),
+                    "mode {mode}: {x}, {y}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_wide_and_a_deep_byte_are_in_their_places_and_planes() {
+        let session = after("mode 12h\noutw 3D4h 0xC813\noutw 3C4h 0x0202\npoke A000:FFDC 0x80");
+        let card = session.machine().card();
+        let (layout, [cell, row]) = (Layout::of(card), [0xFFDC % 400, 0xFFDC / 400]);
+        assert_eq!(layout.picture(card, 0..layout.rows()).rgb(8 * cell, row), [0, 170, 0]);
+        let is_lit = |plane| layout.plane(card, plane, row..row + 1).rgb(8 * cell, 0) != [0; 3];
+        assert_eq!([0, 1, 2, 3].map(is_lit), [false, true, false, false]);
+    }
+
+    #[test]
+    fn a_page_is_outlined_round_both_wraps_and_above_the_split() {
+        let split = "outw 3D4h 0x0F07\noutw 3D4h 0x8009\noutw 3D4h 0xC718";
+        let session = after(&format!("mode 0Dh\noutw 3D4h 0xFF0C\n{split}"));
+        let outlines = Layout::of(session.machine().card()).outlines(session.machine().card());
+        let block = |cells, rows| Block { cells, rows };
+        assert_eq!(
+            outlines.shown,
+            [block(0..40, 1632..1639), block(24..40, 0..93), block(0..24, 1..94)]
+        );
+        assert_eq!(outlines.split, [block(0..40, 0..100)]);
+        assert!(outlines.latched.is_empty() && outlines.pending.is_empty());
+    }
+
+    #[test]
+    fn a_back_buffer_is_found_among_near_copies() {
+        let session = after("mode 13h\nfill A000:0000 64000 1 2 3 4 5 6 7\npoke A000:5000 9 8 9 8");
+        let (card, mut ram) = (session.machine().card(), vec![0; 300_000]);
+        assert_eq!(find_back_buffer(card, &ram), None);
+        let page: Vec<u8> = (0xA0000..0xAFA00).map(|address| card.peek(address)).collect();
+        ram[30_000..40_000].copy_from_slice(&page[..10_000]);
+        ram[123_457..][..64_000].copy_from_slice(&page);
+        assert_eq!(find_back_buffer(card, &ram), Some(123_457));
+    }
 }

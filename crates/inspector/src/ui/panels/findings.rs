@@ -118,6 +118,7 @@ fn show_card(ui: &mut Ui, scene: &mut Scene<'_>, card: &Card, is_open: bool) {
     if !label.is_empty() {
         hint(ui, format!("↑ {label}"));
     }
+    site.detail.iter().for_each(|detail| hint(ui, detail));
     let fact = |ui: &mut Ui, name: &str, text: RichText| {
         ui.horizontal_top(|ui| {
             let name = egui::Label::new(RichText::new(name).size(13.0).weak());
@@ -130,7 +131,11 @@ fn show_card(ui: &mut Ui, scene: &mut Scene<'_>, card: &Card, is_open: bool) {
     };
     facts.iter().for_each(|(name, text)| fact(ui, name, text.into()));
     for share in shares {
-        let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::hover());
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::hover());
+        if !share.site.listing.is_empty() {
+            response.on_hover_ui(|ui| source::listing(ui, share.site.listing.iter()));
+        }
         let rect = rect.with_min_x(rect.left() + 52.0);
         let spent = rect.with_max_x(egui::lerp(rect.x_range(), share.percent as f32 / 100.0));
         let (painter, font) = (ui.painter_at(rect), egui::FontId::monospace(11.0));

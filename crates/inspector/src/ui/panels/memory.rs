@@ -14,6 +14,8 @@ use crate::views::memory::Layout;
 
 /// The share of the window's height that the picture may take.
 const MOST_HEIGHT: f32 = 0.62;
+/// A narrow layout is not blown up to the dock's width.
+const MOST_SCALE: f32 = 4.0;
 const LATCHED: Color32 = theme::NOTE;
 const PENDING: Color32 = Color32::from_rgb(0xE0, 0x8C, 0xFF);
 
@@ -21,6 +23,7 @@ const PENDING: Color32 = Color32::from_rgb(0xE0, 0x8C, 0xFF);
 pub struct Memory {
     /// One plane, or all four together.
     plane: Option<usize>,
+    is_magnified: bool,
     picture: Memo<(Version, Option<usize>, Range<usize>), Frame>,
 }
 
@@ -34,6 +37,9 @@ impl Memory {
             (0..4).for_each(|plane| {
                 _ = ui.selectable_value(&mut self.plane, Some(plane), plane.to_string())
             });
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                ui.toggle_value(&mut self.is_magnified, "Magnify")
+            });
         });
 
         let outlines = layout.outlines(card);
@@ -44,15 +50,15 @@ impl Memory {
             ("shown", &outlines.shown, theme::ACCENT, vertical.frame_start_address),
         ];
         let [cell_width, cell_height] = layout.cell.map(|side| side as f32);
-        // A narrow layout is not blown up to the dock's width, nor a tall one beyond reason.
-        let scale = (ui.available_width() / (layout.pitch as f32 * cell_width)).min(4.0);
+        let fitted = (ui.available_width() / (layout.pitch as f32 * cell_width)).min(MOST_SCALE);
+        let scale = if self.is_magnified { (2.0 * fitted).ceil() } else { fitted };
         let size =
             vec2(layout.pitch as f32 * cell_width, layout.rows() as f32 * cell_height) * scale;
         let height = size.y.min(ui.ctx().content_rect().height() * MOST_HEIGHT);
-        let area = ScrollArea::vertical().min_scrolled_height(height).max_height(height);
-        area.scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysVisible).show(
-            ui,
-            |ui| {
+        ScrollArea::new([self.is_magnified, true])
+            .min_scrolled_height(height)
+            .max_height(height)
+            .show(ui, |ui| {
                 let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
                 let (grid, visible) = (
                     Grid { rect, size: [layout.pitch, layout.rows()] },
@@ -111,8 +117,7 @@ impl Memory {
                     ];
                     marks::tooltip(&response, |ui| facts(ui, "cell", rows));
                 }
-            },
-        );
+            });
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().interact_size.y = 14.0;
             for (name, _, colour, start) in parts[1..].iter().rev() {

@@ -71,6 +71,8 @@ impl Panels {
                 dock.default_width(WIDTH).width_range(LEAST_WIDTH..=widest.max(LEAST_WIDTH)).show(
                     context,
                     |ui| {
+                        // There is often more below, and a hidden scroll bar would not say so.
+                        ui.spacing_mut().scroll.dormant_handle_opacity = 0.35;
                         ScrollArea::vertical().auto_shrink(false).animated(false).show(ui, |ui| {
                             panels.into_iter().for_each(|panel| self.panel(ui, scene, panel));
                         });
