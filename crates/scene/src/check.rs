@@ -162,8 +162,8 @@ impl Checker<'_> {
         if !range.contains(value) {
             let (least, most) = range.into_inner();
             let wrong = std::mem::replace(value, if *value > most { most } else { least });
-            let [value, least, most] = [wrong, least, most].map(|number| number.to_string());
-            self.report(key, Problem::OutOfRange { key, value, least, most });
+            let range = format!("{least} to {most}");
+            self.report(key, Problem::OutOfRange { key, value: wrong.to_string(), range });
         }
     }
 

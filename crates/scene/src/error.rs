@@ -48,8 +48,8 @@ impl fmt::Display for Error {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum Problem {
-    #[error("`{key}` is {value}; it must be from {least} to {most}")]
-    OutOfRange { key: &'static str, value: String, least: String, most: String },
+    #[error("`{key}` is {value}; it must be from {range}")]
+    OutOfRange { key: &'static str, value: String, range: String },
     #[error("`{key}` has {length} {unit}; it must have from {least} to {most}")]
     WrongLength { key: &'static str, length: usize, unit: &'static str, least: usize, most: usize },
     #[error("`{key}` is missing; give the name of the {} to use", kind.noun())]

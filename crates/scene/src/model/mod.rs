@@ -72,6 +72,10 @@ impl Scene {
             Kind::Object => &mut self.objects[index].name,
         };
         let old = std::mem::replace(own, name.to_owned());
+        // Links mean the first thing with a name, and an empty link means nothing.
+        if old.is_empty() || self.names(kind)[..index].contains(&old.as_str()) {
+            return;
+        }
         for_each_link(self.fields(), &mut |linked, link| {
             if linked == kind && *link == old {
                 name.clone_into(link);

@@ -88,11 +88,11 @@ fn nesting_is_limited_in_either_order() {
     for (levels, is_allowed) in
         [(limits::NESTING, true), (limits::NESTING + 1, false), (20_000, false)]
     {
-        let mut scene = Scene::default();
-        scene.objects = [Object::new("0", Shape::default())]
+        let objects = [Object::new("0", Shape::default())]
             .into_iter()
             .chain((1..=levels).map(link))
             .collect();
+        let mut scene = Scene { objects, ..Scene::default() };
         for _ in 0..2 {
             let problem = World::build(&scene).err().map(|error| error.problem);
             assert_eq!(problem, (!is_allowed).then_some(Problem::TooDeep));

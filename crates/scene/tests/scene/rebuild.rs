@@ -68,3 +68,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn renaming_takes_along_only_the_links_that_meant_that_object() {
+    let mut scene = scene(
+        "\nobjects = [{ name = 'a' }, { name = 'a' }, {}, { shape = 'clone', of = ['a', ''] }]",
+    );
+    for (index, name) in [(2, "third"), (1, "second"), (0, "first")] {
+        scene.rename(Kind::Object, index, name);
+    }
+    assert_eq!(scene.objects[3].shape.originals(), ["first", ""]);
+}
