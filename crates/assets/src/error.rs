@@ -12,6 +12,9 @@ pub enum Error {
     /// The file could not be opened or read.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    /// The file has no bytes.
+    #[error("the file is empty; copy or export it again")]
+    NoBytes,
     /// The contents are in none of the formats that the reader knows.
     #[error("this is not {expected}; convert it, or check that it is the file you meant")]
     Unrecognised {

@@ -9,7 +9,7 @@ use crate::{Error, Result};
 /// The largest file that [`read_file`] accepts.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
-/// Reads a whole file, refusing one over [`MAX_FILE_BYTES`].
+/// Reads a whole file, refusing one that is empty or over [`MAX_FILE_BYTES`].
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     let file = File::open(path)?;
     check_size(file.metadata()?.len())?;
@@ -17,7 +17,7 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     check_size(bytes.len() as u64)?;
-    Ok(bytes)
+    if bytes.is_empty() { Err(Error::NoBytes) } else { Ok(bytes) }
 }
 
 fn check_size(bytes: u64) -> Result<()> {

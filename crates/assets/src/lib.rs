@@ -23,4 +23,4 @@ pub use file::{MAX_FILE_BYTES, read_file};
 pub use model::{MAX_FACE_CORNERS, MAX_MODEL_TRIANGLES, MAX_VOXELS, Model, Part, VoxelModel};
 pub use palette::Palette;
 pub use picture::{Cycle, MAX_PICTURE_PIXELS, MAX_PICTURE_SIDE, Picture};
-pub use song::{Cell, MAX_SONG_CHANNELS, Note, Player, Position, Song};
+pub use song::{Cell, MAX_SONG_CELLS, MAX_SONG_CHANNELS, Note, Player, Position, Song};

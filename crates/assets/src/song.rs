@@ -12,6 +12,8 @@ use crate::{Error, Result};
 
 /// The most channels in a song.
 pub const MAX_SONG_CHANNELS: usize = 32;
+/// The most rows in a song with its loops written out, times its channels.
+pub const MAX_SONG_CELLS: usize = 1 << 20;
 
 const FORMAT: &str = "MOD";
 /// Where a module of 31 samples names its kind.
@@ -62,6 +64,13 @@ impl Song {
                 limit: MAX_SONG_CHANNELS.to_string(),
             });
         }
+        let rows = score.raw_orders().iter().map(|&pattern| rows_played(&score, pattern.into()));
+        if rows.fold(0, usize::saturating_add).saturating_mul(channels) > MAX_SONG_CELLS {
+            return Err(Error::TooLarge {
+                found: "this song, with its pattern loops (E6x) written out,".into(),
+                limit: format!("{} rows", MAX_SONG_CELLS / channels),
+            });
+        }
         Ok(Self { module: score.to_module().into(), score })
     }
 
@@ -96,6 +105,26 @@ impl Song {
         let engine = Engine::new(self.module.clone(), |module| XmrsPlayer::new(module, rate, 0));
         Player { engine, channels: self.channels(), levels: Vec::new() }
     }
+}
+
+/// At most how many rows a pattern lasts. The importer writes loops out, and nested ones multiply.
+fn rows_played(score: &AmigaModule, pattern: usize) -> usize {
+    const LOOP: u16 = 0xE60;
+    let rows = score.raw_pattern(pattern).unwrap_or_default();
+    let (mut starts, mut times) = ([0; MAX_SONG_CHANNELS], vec![1usize; rows.len()]);
+    for (row, slots) in rows.iter().enumerate() {
+        // Loops that end on one row run together.
+        let (mut first, mut repeats) = (row, 0);
+        for (start, slot) in starts.iter_mut().zip(slots) {
+            match cell(slot).effect.checked_sub(LOOP) {
+                Some(0) => *start = row,
+                Some(count @ 1..16) => (first, repeats) = (first.min(*start), repeats.max(count)),
+                _ => {}
+            }
+        }
+        times[first..=row].iter_mut().for_each(|n| *n = n.saturating_mul(usize::from(repeats) + 1));
+    }
+    times.into_iter().fold(0, usize::saturating_add)
 }
 
 /// The importer refuses an untagged module with control codes in its names, as old ones have.

@@ -22,9 +22,9 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Picture> {
     check_size(FORMAT, width, height)?;
 
     // The palette is split off first, or a file short of rows would read it as pixels.
-    let (body, trailer) = split_palette(&header, bytes);
+    let (mut body, trailer) = split_palette(&header, bytes);
     let failed = |error| Error::decoding(FORMAT, "pixels", error);
-    let mut reader = Reader::new(body).map_err(failed)?;
+    let mut reader = Reader::new(&mut body).map_err(failed)?;
     let Some(colours) = header.palette_length() else {
         let mut rgba = Vec::new();
         let mut row = vec![[0; 3]; width];
@@ -40,7 +40,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Picture> {
         pixels.resize((y + 1) * width, 0);
         reader.next_row_paletted(&mut pixels[y * width..]).map_err(failed)?;
     }
-    let palette = match trailer {
+    let palette = match trailer.or_else(|| palette_before_padding(&header, body)) {
         Some(triples) => Palette::from_triples(triples),
         None if colours < 256 => header_palette(&header, colours.into(), bytes[PALETTE_INFO]),
         None if bytes[PALETTE_INFO] == GREYSCALE => Palette::greys(256),
@@ -58,6 +58,14 @@ fn split_palette<'a>(header: &Header, bytes: &'a [u8]) -> (&'a [u8], Option<&'a 
         }
         _ => (bytes, None),
     }
+}
+
+/// A file sent by modem is padded to a whole block, so its palette is not at the very end.
+fn palette_before_padding<'a>(header: &Header, after_pixels: &'a [u8]) -> Option<&'a [u8]> {
+    // The last row's own padding, at up to two bytes for each, has not been read.
+    let mut near = after_pixels.iter().take(2 * usize::from(header.lane_padding()) + 1);
+    let mark = near.position(|&byte| byte == PALETTE_MARK)?;
+    after_pixels[mark + 1..].get(..PALETTE_BYTES).filter(|_| header.palette_length() == Some(256))
 }
 
 fn header_palette(header: &Header, colours: usize, palette_info: u8) -> Palette {

@@ -59,7 +59,9 @@ fn nearly(rgba: &[[u8; 4]], reserved: usize) -> (Vec<u8>, Vec<[u8; 3]>) {
 
 /// An even sample of the solid pixels, repeating them if they are few.
 fn training_set(rgba: &[[u8; 4]]) -> Vec<[u8; 4]> {
-    let solids: Vec<[u8; 3]> = rgba.iter().copied().filter_map(solid).collect();
+    let solids = rgba.iter().copied().filter_map(solid);
+    let stride = (solids.clone().count() / TRAINING_PIXELS) | 1;
+    let solids: Vec<[u8; 3]> = solids.step_by(stride).collect();
     let place = |step: u32| (u64::from(step.wrapping_mul(GOLDEN_STEP)) * solids.len() as u64) >> 32;
     (0..TRAINING_PIXELS as u32).map(|step| super::opaque(solids[place(step) as usize])).collect()
 }

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
-use retrace_assets::{Cycle, Error, Picture};
+use retrace_assets::{Cycle, Error, MAX_FILE_BYTES, Picture, read_file};
 
 use crate::seeded;
 use crate::writers::{Art, art, bmhd, bmp_file, bmp_header, iff};
@@ -15,6 +15,14 @@ proptest! {
             prop_assert_eq!((picture.width, picture.height), (art.width, art.height));
             prop_assert_eq!(&picture.pixels, &art.pixels);
             prop_assert_eq!(picture.palette.colours(), &art.palette);
+        }
+    }
+
+    #[test]
+    fn padding_after_a_file_is_ignored(art in art(&[8])) {
+        for file in art.files() {
+            let padded = [&file[..], &[0x1A; 99]].concat();
+            prop_assert_eq!(Picture::decode(&padded).unwrap(), Picture::decode(&file).unwrap());
         }
     }
 
@@ -128,4 +136,12 @@ fn a_cga_pcx_names_its_palette_by_the_cards_settings() {
     (file[16], file[19], file[65], file[66]) = (0x10, 0b0010_0000, 1, 80);
     let bright_on_blue = [[0, 0, 0xAA], [0x55, 0xFF, 0x55], [0xFF, 0x55, 0x55], [0xFF, 0xFF, 0x55]];
     assert_eq!(Picture::decode(&file).unwrap().palette.colours(), bright_on_blue);
+}
+
+#[test]
+fn an_empty_or_huge_file_is_refused_unread() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    assert!(matches!(read_file(file.path()), Err(Error::NoBytes)));
+    file.as_file().set_len(MAX_FILE_BYTES + 1).unwrap();
+    assert!(matches!(read_file(file.path()), Err(Error::TooLarge { .. })));
 }

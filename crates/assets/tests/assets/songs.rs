@@ -60,6 +60,19 @@ fn faults_are_told_apart() {
     assert!(matches!(fault(&endless), Error::Damaged { .. }));
 }
 
+#[test]
+fn loops_that_multiply_without_bound_are_refused() {
+    let looping = |rows: [usize; 4]| {
+        let mut file = module();
+        for (channel, row) in rows.into_iter().enumerate() {
+            file[HEADER_BYTES + 16 * row + 4 * channel + 2..][..2].copy_from_slice(&[0x0E, 0x6F]);
+        }
+        Song::decode(&file).err()
+    };
+    assert!(looping([63; 4]).is_none());
+    assert!(matches!(looping([60, 61, 62, 63]), Some(Error::TooLarge { .. })));
+}
+
 proptest! {
     #![proptest_config(seeded(48))]
 

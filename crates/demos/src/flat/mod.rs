@@ -7,6 +7,7 @@ mod easel;
 pub(crate) mod file;
 mod fractal;
 pub(crate) mod motion;
+mod showcase;
 
 mod cavern;
 mod collide;

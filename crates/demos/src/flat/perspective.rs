@@ -8,7 +8,7 @@ use retrace_roms::art::HEXES;
 use super::art::{self, DUSK, GOLD, INDIGO};
 use super::controls::program;
 use super::motion::{angle, bounce, wave};
-use super::scale::{Props, VIEW, animate};
+use super::showcase::{Props, VIEW, animate};
 use crate::{Demo, Variant};
 
 pub const DEMO: Demo = Demo {

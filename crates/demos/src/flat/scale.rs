@@ -1,12 +1,11 @@
 //! Bitmap scaling and rotation: each pixel of the screen looks up its own texel.
 
+use retrace_dos::Profile;
 use retrace_dos::gfx::{Bitmap, Canvas, Mapping, Rect};
-use retrace_dos::{Mode, Nanos, Pc, Profile};
-use retrace_roms::art::DUSK;
 
-use super::art::{self, CAPTION_ROWS};
-use super::controls::{program, typed};
+use super::controls::program;
 use super::motion::{angle, wave};
+use super::showcase::{Props, VIEW, animate};
 use crate::{Demo, Variant};
 
 pub const DEMO: Demo = Demo {
@@ -29,32 +28,6 @@ pub const DEMO: Demo = Demo {
     ],
     ..Demo::PLAIN
 };
-
-pub const VIEW: Rect = Rect::new(0, 0, 320, 240 - CAPTION_ROWS);
-const REFRESH: Nanos = Nanos::from_millis(17);
-
-/// What there is to draw with.
-pub struct Props {
-    pub picture: Bitmap,
-    pub toys: Vec<Bitmap>,
-}
-
-/// Flips between pages on which `draw` covers all of [`VIEW`] for each step of time.
-pub fn animate(pc: &mut Pc, title: &str, draw: impl Fn(&mut Canvas, &Props, u32)) {
-    let props = Props { picture: art::load(DUSK), toys: art::toys() };
-    let mut pages = art::start_video(pc, Mode::X).pages(2, 240);
-    for page in pages.all() {
-        art::caption(&mut page.canvas(pc), title, "");
-    }
-    let mut step = 0;
-    while typed(pc).is_some() {
-        let began = pc.now();
-        draw(&mut pages.back().canvas(pc).clipped(VIEW), &props, step);
-        pc.sleep_until(began + REFRESH); // A steady 30 Hz looks better than a rate that varies.
-        pages.flip(pc);
-        step += 1;
-    }
-}
 
 fn rotate(canvas: &mut Canvas, Props { picture, toys }: &Props, step: u32) {
     let centre = [160.0, VIEW.height as f32 / 2.0];

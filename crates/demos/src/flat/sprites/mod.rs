@@ -28,7 +28,7 @@ pub const DEMO: Demo = Demo {
             one_page::erase_redraw,
             "Put the saved background back, then draw: the beam catches the gap."
         )
-        .showing(&["flicker", "tear"]),
+        .showing(&["flicker"]),
         technique!(
             "put",
             one_page::put,
@@ -39,7 +39,8 @@ pub const DEMO: Demo = Demo {
             one_page::xor,
             "XOR a sprite out and in again: nothing to save, but false colours and flicker."
         )
-        .showing(&["flicker", "tear"]),
+        .showing(&["flicker"])
+        .making(&["vram-readback"]),
         technique!(
             "xor-one-pass",
             one_page::xor_one_pass,
@@ -104,7 +105,7 @@ pub const DEMO: Demo = Demo {
             paged::flip_no_wait,
             "Flip and draw on at once: two pages, and still it flickers."
         )
-        .showing(&["flicker", "tear"])
+        .showing(&["flicker"])
         .making(&["flip-not-awaited"]),
     ],
     ..Demo::PLAIN

@@ -50,6 +50,7 @@ pub fn erase_redraw(pc: &mut Pc, stage: &mut Stage) {
         while let Some((background, at)) = hidden.pop() {
             screen.put(&background, at); // From now until it is redrawn, the sprite is missing.
         }
+        stage.think(screen.pc());
         for actor in cast {
             hidden.push((screen.get(actor.rect()), actor.at));
             screen.put_masked(&stage.shapes[actor.shape], actor.at);
@@ -63,8 +64,11 @@ pub fn xor(pc: &mut Pc, stage: &mut Stage) {
     let mut old: Vec<Actor> = Vec::new();
     while let Some(cast) = stage.next(pc) {
         let mut screen = SCREEN.canvas(pc);
-        for actor in old.iter().chain(&cast) {
-            screen.put_xor(&stage.shapes[actor.shape], actor.at); // Out, and later in again.
+        for actor in old {
+            screen.put_xor(&stage.shapes[actor.shape], actor.at); // A second XOR takes it out.
+        }
+        for actor in &cast {
+            screen.put_xor(&stage.shapes[actor.shape], actor.at);
         }
         old = cast;
         finish_by_timer(pc, stage);

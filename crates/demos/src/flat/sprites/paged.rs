@@ -90,9 +90,9 @@ pub fn flip_no_wait(pc: &mut Pc, stage: &mut Stage) {
         let page = theatre.pages.all()[hidden];
         let mut canvas = page.canvas(pc);
         theatre.mend(&mut canvas, hidden, &cast); // This page is in view until the next retrace.
+        stage.think(canvas.pc());
         stage.draw(&mut canvas, &cast);
         stage.show_time(&mut canvas, hidden);
-        stage.wait_for_timer(pc);
         page.request(pc, (0, 0)); // The wait for the retrace belongs after this line.
         hidden = 1 - hidden;
     }

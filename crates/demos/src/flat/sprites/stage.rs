@@ -22,6 +22,8 @@ const TIMER_PERIOD: Nanos = Nanos::from_micros(15_150);
 /// Pictures between readings of the meter.
 const READING_EVERY: i32 = 16;
 const MOVE_CYCLES: u32 = 120;
+/// 5 ms on the 386.
+const THINKING_CYCLES: u32 = 165_000;
 
 /// A sprite in one picture.
 #[derive(Clone, Copy)]
@@ -120,6 +122,14 @@ impl Stage {
         for actor in cast {
             canvas.copy(&self.background, actor.rect(), actor.at);
         }
+    }
+
+    /// Stands for the rest of a game, which works out its next move between erasing and drawing.
+    #[track_caller]
+    pub fn think(&mut self, pc: &mut Pc) {
+        let before = pc.now();
+        pc.spend(THINKING_CYCLES);
+        self.waited += pc.now() - before;
     }
 
     /// Stops the clock while `wait` runs.

@@ -1,15 +1,16 @@
 //! A map of hexagons: scrolled, picked with the mouse, and crossed by the cheapest path.
 
-use hexx::{Hex, HexLayout, HexOrientation, OffsetHexMode, Vec2};
+mod map;
+
+use hexx::Hex;
 use retrace_dos::gfx::{BackBuffer, Bitmap, Canvas, Point, Rect, palette};
 use retrace_dos::{Mode, Pc};
-use retrace_roms::art::HEXES;
 
-use super::art::{self, BLUE, CAPTION_ROWS, GOLD, GREY, RED, WHITE};
+use super::art::{self, CAPTION_ROWS, GOLD, GREY, RED, WHITE};
 use super::controls::{arrows, program, typed};
 use super::dice::{Dice, SEED, seed};
-use super::fractal::Heights;
 use crate::{Demo, DemoError, Main, Setup, Variant};
+use map::{Map, WORLD};
 
 pub const DEMO: Demo = Demo {
     name: "hex",
@@ -31,87 +32,8 @@ pub const DEMO: Demo = Demo {
     ..Demo::PLAIN
 };
 
-const GRID: Rect = Rect::new(0, 0, 24, 24);
-const WORLD: Rect = Rect::new(16, 8, GRID.width * 32 - 16, GRID.height * 24 - 8);
-/// Each kind's name, the percentile of height where it ends, and the cost of entering it.
-const KINDS: [(&str, usize, Option<u32>); 6] = [
-    ("sea", 26, Some(8)),
-    ("shore", 36, Some(1)),
-    ("meadow", 62, Some(1)),
-    ("forest", 80, Some(3)),
-    ("hills", 91, Some(4)),
-    ("peaks", 100, None),
-];
 /// Pictures that the saucer takes over one hexagon.
 const STRIDE: i32 = 8;
-const SEARCH_CYCLES_A_STEP: u32 = 2000;
-
-struct Map {
-    kinds: Bitmap,
-    layout: HexLayout,
-}
-
-impl Map {
-    fn new(dice: &mut Dice) -> Map {
-        let heights = Heights::new(32, dice);
-        let tops = KINDS.map(|(_, percent, _)| heights.percentile(percent));
-        let kind = |(x, y)| tops.iter().filter(|&&top| heights.at(x, y) > top).count() as u8;
-        let (origin, scale) = (Vec2::splat(16.0), Vec2::new(32.0 / 3f32.sqrt(), 16.0));
-        Map {
-            kinds: Bitmap::from_fn(GRID.width, GRID.height, kind),
-            layout: HexLayout { orientation: HexOrientation::Pointy, origin, scale },
-        }
-    }
-
-    fn hex(cell: Point) -> Hex {
-        Hex::from_offset_coordinates(cell.into(), OffsetHexMode::Odd, HexOrientation::Pointy)
-    }
-
-    fn kind(&self, hex: Hex) -> Option<usize> {
-        let cell = hex.to_offset_coordinates(OffsetHexMode::Odd, HexOrientation::Pointy).into();
-        GRID.contains(cell).then(|| self.kinds[cell].into())
-    }
-
-    fn cost(&self, hex: Hex) -> Option<u32> {
-        KINDS[self.kind(hex)?].2
-    }
-
-    fn centre(&self, hex: Hex) -> Point {
-        self.layout.hex_to_world_pos(hex).round().as_ivec2().into()
-    }
-
-    fn pick(&self, (x, y): Point) -> Hex {
-        self.layout.world_pos_to_hex(Vec2::new(x as f32 + 0.5, y as f32 + 0.5))
-    }
-
-    /// From `from` to `to`, with both; empty if there is no way.
-    fn path(&self, pc: &mut Pc, from: Hex, to: Hex) -> Vec<Hex> {
-        let path =
-            hexx::algorithms::a_star(from, to, |_, next| self.cost(next)).unwrap_or_default();
-        pc.spend(SEARCH_CYCLES_A_STEP * path.len() as u32);
-        path
-    }
-
-    fn anywhere_open(&self, dice: &mut Dice) -> Hex {
-        let land: Vec<Hex> = GRID
-            .grown(-4)
-            .points()
-            .map(Map::hex)
-            .filter(|&hex| self.cost(hex) == Some(1))
-            .collect();
-        dice.pick(&land).unwrap_or_default()
-    }
-
-    fn paint(&self, pc: &mut Pc) -> Bitmap {
-        let tiles = art::load(HEXES).cut(32, 32);
-        let mut world = Bitmap::from_fn(WORLD.right(), WORLD.bottom(), |_| BLUE + 5);
-        for cell in GRID.points() {
-            let (x, y) = self.centre(Map::hex(cell));
-            world.canvas(pc).put_masked(&tiles[usize::from(self.kinds[cell])], (x - 16, y - 16));
-        }
-        world
-    }
-}
 
 struct Journey {
     map: Map,
@@ -131,11 +53,11 @@ struct Journey {
 
 impl Journey {
     fn new(pc: &mut Pc, mut dice: Dice, screen_rows: i32) -> Journey {
+        let view = Rect::new(0, 0, 320, screen_rows - CAPTION_ROWS);
+        pc.reset_mouse(view.width as i16, view.height as i16);
         let map = Map::new(&mut dice);
         let (world, home) = (map.paint(pc), map.anywhere_open(&mut dice));
-        let view = Rect::new(0, 0, 320, screen_rows - CAPTION_ROWS);
         let view = view.at(map.centre(home)).moved((-view.width / 2, -view.height / 2));
-        pc.reset_mouse(320, view.height as i16);
         let saucer = art::toys().swap_remove(3);
         Journey {
             map,
@@ -160,8 +82,8 @@ impl Journey {
         )
     }
 
-    /// Sets a new course from the hexagon that the saucer is in or entering.
-    fn head_for(&mut self, pc: &mut Pc, goal: Hex) -> Vec<Hex> {
+    /// The route to `goal` by way of the hexagon that the saucer is in or entering.
+    fn route_to(&self, pc: &mut Pc, goal: Hex) -> Vec<Hex> {
         let committed = usize::from(self.progress > 0);
         let onward = self.map.path(pc, self.route[committed], goal);
         if onward.is_empty() { onward } else { [&self.route[..committed], &onward].concat() }
@@ -177,7 +99,7 @@ impl Journey {
             None if self.route.len() == 1 => Some(self.map.anywhere_open(&mut self.dice)),
             pointed_at => pointed_at,
         };
-        self.offer = goal.map(|goal| self.head_for(pc, goal)).unwrap_or_default();
+        self.offer = goal.map(|goal| self.route_to(pc, goal)).unwrap_or_default();
         if !self.offer.is_empty() && (mouse.left || self.pointer.is_none()) {
             (self.route, self.following) = (std::mem::take(&mut self.offer), true);
         }
@@ -216,7 +138,7 @@ impl Journey {
         let cost: u32 = way[1..].iter().filter_map(|&hex| self.map.cost(hex)).sum();
         let remark =
             if way.last() == Some(&goal) { format!("cost {cost}") } else { "no way".into() };
-        art::caption(&mut screen, self.map.kind(goal).map_or("", |kind| KINDS[kind].0), &remark);
+        art::caption(&mut screen, self.map.name(goal), &remark);
 
         let mut canvas = screen.clipped(self.view.at((0, 0))).showing(self.view.corner());
         canvas.copy(&self.world, self.view, self.view.corner());
@@ -250,8 +172,8 @@ fn start(setup: &Setup, show: fn(&mut Pc, Dice)) -> Result<Main, DemoError> {
 }
 
 fn in_mode_x(pc: &mut Pc, dice: Dice) {
-    let mut pages = art::start_video(pc, Mode::X).pages(2, 240);
     let mut journey = Journey::new(pc, dice, 240);
+    let mut pages = art::start_video(pc, Mode::X).pages(2, 240);
     while typed(pc).is_some() {
         journey.step(pc);
         journey.draw(pages.back().canvas(pc));
@@ -260,29 +182,12 @@ fn in_mode_x(pc: &mut Pc, dice: Dice) {
 }
 
 fn in_mode_13h(pc: &mut Pc, dice: Dice) {
+    let mut journey = Journey::new(pc, dice, 200);
     let mut buffer = BackBuffer::new(pc);
     palette::load(pc, 0, &art::colours());
-    let mut journey = Journey::new(pc, dice, 200);
     while typed(pc).is_some() {
         journey.step(pc);
         journey.draw(buffer.bitmap.canvas(pc));
         buffer.present(pc);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_pixel_of_a_tile_picks_the_hexagon_that_it_is_drawn_for() {
-        let (map, tile) =
-            (Map::new(&mut Dice::new(1)), art::load(HEXES).cut(32, 32).swap_remove(0));
-        for hex in [(0, 0), (5, 3), (23, 22)].map(Map::hex) {
-            let (left, top) = map.centre(hex);
-            for (x, y) in tile.bounds().points().filter(|&point| tile[point] != 0) {
-                assert_eq!(map.pick((left - 16 + x, top - 16 + y)), hex);
-            }
-        }
     }
 }

@@ -1,0 +1,115 @@
+//! Writes `docs/sprites.md`: each sprite technique's verdict on each machine, and what it sustains.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+const MACHINES: [&str; 3] = ["286", "386", "486"];
+const MOST_SPRITES: u32 = 999;
+/// Pictures are counted between these frames, the first being past the slowest machine's start-up.
+const COUNTED: [u32; 2] = [70, 210];
+const REFRESH_HZ: u64 = 70;
+
+const INTRODUCTION: &str = "\
+# Sprite techniques
+
+Written by `cargo xtask sprites`; do not edit. `retrace list` says what each technique does.
+
+Each cell gives the verdict of `check` on the default scene of eight 24x24 sprites, and then how many
+sprites the technique sustains: the most for which it keeps 95% of the rate that it has with one, and
+shows no kind of artefact but those it is listed with. The rate is in pictures a second. It is 66 where
+a timer paces the technique, and the beam's 70, or a fraction of it, where that does.
+
+`erase-redraw` and `flip-no-wait` also spend 165,000 clocks on game logic between erasing and
+drawing. To try a cell:
+
+```console
+$ retrace check sprites:compiled --machine 486 --set sprites=40 --frames 100
+```
+
+| technique | 286 | 386 | 486 |
+| --- | --- | --- | --- |
+";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Use this binary, and build none
+    #[arg(long, value_name = "FILE")]
+    retrace: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let binary = args.retrace.clone().map_or_else(crate::build_binary, Ok)?;
+    let mut page = String::from(INTRODUCTION);
+    for entry in json(&binary, &["list"])?.as_array().context("`list` gave no array")? {
+        let name = entry["name"].as_str().unwrap_or_default();
+        let Some(technique) = name.strip_prefix("sprites:") else { continue };
+        let expected = entry["expect"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        let expected: BTreeSet<String> = expected.map(String::from).collect();
+        write!(page, "| `{technique}` |")?;
+        for machine in MACHINES {
+            write!(page, " {} |", Trial { binary: &binary, name, machine }.cell(&expected)?)?;
+        }
+        page.push('\n');
+    }
+    Ok(std::fs::write(crate::root().join("docs/sprites.md"), page)?)
+}
+
+fn json(binary: &Path, args: &[&str]) -> Result<Value> {
+    let output = Command::new(binary).args(args).arg("--json").output()?;
+    serde_json::from_slice(&output.stdout)
+        .with_context(|| String::from_utf8_lossy(&output.stderr).into_owned())
+}
+
+/// One technique on one machine.
+struct Trial<'a> {
+    binary: &'a Path,
+    name: &'a str,
+    machine: &'a str,
+}
+
+impl Trial<'_> {
+    fn cell(&self, expected: &BTreeSet<String>) -> Result<String> {
+        let found: Vec<String> = self.check(8, 300)?.1.into_iter().collect();
+        let verdict = if found.is_empty() { "clean".into() } else { found.join(", ") };
+        let (best_rate, _) = self.measure(1)?;
+        let sustains = |sprites: u32| -> Result<bool> {
+            let (rate, kinds) = self.measure(sprites)?;
+            Ok(100 * rate >= 95 * best_rate && kinds.is_subset(expected))
+        };
+
+        let (mut most, mut too_many) = (0, MOST_SPRITES + 1);
+        while most + 1 < too_many {
+            let sprites = (2 * most + 1).min(most.midpoint(too_many));
+            *(if sustains(sprites)? { &mut most } else { &mut too_many }) = sprites;
+        }
+        Ok(format!("{verdict}; **{most}** at {best_rate}"))
+    }
+
+    /// Pictures a second, and the kinds of artefact.
+    fn measure(&self, sprites: u32) -> Result<(u64, BTreeSet<String>)> {
+        let [first, last] = COUNTED;
+        let ((before, _), (after, kinds)) =
+            (self.check(sprites, first)?, self.check(sprites, last)?);
+        let frames = u64::from(last - first);
+        Ok((((after - before) * REFRESH_HZ + frames / 2) / frames, kinds))
+    }
+
+    /// How many pictures there were, and the kinds of artefact.
+    fn check(&self, sprites: u32, frames: u32) -> Result<(u64, BTreeSet<String>)> {
+        let (setting, frames) = (format!("sprites={sprites}"), frames.to_string());
+        let args =
+            ["check", self.name, "--machine", self.machine, "--set", &setting, "--frames", &frames];
+        let report = json(self.binary, &args)?;
+        let artefacts = report["artefacts"].as_array().into_iter().flatten();
+        let kinds = artefacts.filter_map(|finding| finding["kind"].as_str()).map(String::from);
+        Ok((
+            report["pictures_judged"].as_u64().context("`check` counted no pictures")?,
+            kinds.collect(),
+        ))
+    }
+}
