@@ -46,6 +46,8 @@ pub(crate) enum Addressing {
 #[derive(Clone, Debug)]
 pub(crate) struct Decoder {
     pub addressing: Addressing,
+    /// The planes that Map Mask lets writes reach.
+    pub enabled_lanes: u32,
     window_start: u32,
     window_size: u32,
     offset_mask: u16,
@@ -75,6 +77,7 @@ impl Decoder {
         let map_mask = spread(registers.get(WRITE_PLANES));
         Self {
             addressing,
+            enabled_lanes: map_mask,
             window_start,
             window_size: if open { size } else { 0 },
             offset_mask: fitted & !u16::from(dropped_bits),
@@ -100,12 +103,6 @@ impl Decoder {
         let last =
             self.decode(address.checked_add(u32::try_from(len).ok()?.checked_sub(1)?)?)?.offset;
         (len <= PLANE_SIZE / 8 && first <= last).then(|| usize::from(first)..usize::from(last) + 1)
-    }
-
-    /// The planes that Map Mask lets writes reach.
-    #[inline]
-    pub fn enabled_lanes(&self) -> u32 {
-        self.write_lanes.iter().fold(0, |all, lanes| all | lanes)
     }
 }
 
@@ -151,7 +148,7 @@ impl Logic {
     }
 
     /// What a CPU write offers the planes; Map Mask then picks which take it.
-    #[inline]
+    #[inline(always)]
     pub fn write_data(&self, latches: u32, cpu: u8) -> u32 {
         if self.plain {
             return splat(cpu);

@@ -40,38 +40,38 @@ fn room_in_ram(address: u32, width: Width) -> usize {
 
 impl Machine {
     /// Reads memory. Only display memory is traced.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, site: Site, address: u32, width: Width) -> u32 {
         if !VIDEO_MEMORY.contains(&address) {
-            self.charge(Nanos(self.costs.ram.into()));
             let mut bytes = [0; 4];
-            bytes[..width.bytes()]
-                .copy_from_slice(&self.ram[address as usize % ADDRESS_SPACE..][..width.bytes()]);
+            bytes[..width.bytes()].copy_from_slice(self.access_ram(address, width));
             return u32::from_le_bytes(bytes);
         }
         let now = self.clock.now;
-        let value = (0..width as u32).fold(0, |value, n| {
-            value | u32::from(self.card.read(now, address + n, &mut self.monitor)) << (8 * n)
-        });
+        let value = self.card.read_wide(now, address, width.bytes(), &mut self.monitor);
         self.note(site, Action::Read { address, width, value });
         self.charge(self.costs.read(address, width).when(self.card.is_fetching(now)));
         value
     }
 
     /// Writes memory. Only display memory is traced.
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, site: Site, address: u32, width: Width, value: u32) {
         if !VIDEO_MEMORY.contains(&address) {
-            self.charge(Nanos(self.costs.ram.into()));
-            return self.ram[address as usize % ADDRESS_SPACE..][..width.bytes()]
+            return self
+                .access_ram(address, width)
                 .copy_from_slice(&value.to_le_bytes()[..width.bytes()]);
         }
         let now = self.clock.now;
-        width.split(value).for_each(|(n, byte)| {
-            self.card.write(now, address + u32::from(n), byte, &mut self.monitor)
-        });
+        self.card.write_wide(now, address, width.bytes(), value, &mut self.monitor);
         self.note(site, Action::Write { address, width, value });
         self.charge(self.costs.write(address, width).when(self.card.is_fetching(now)));
+    }
+
+    #[inline]
+    fn access_ram(&mut self, address: u32, width: Width) -> &mut [u8] {
+        self.charge(Nanos(self.costs.ram.into()));
+        &mut self.ram[address as usize % ADDRESS_SPACE..][..width.bytes()]
     }
 
     /// REP MOVS from the guest's own buffer, which is a whole number of accesses.

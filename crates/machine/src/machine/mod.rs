@@ -102,6 +102,12 @@ impl Machine {
         self.clock.time_of(cycles)
     }
 
+    /// When the guest must next call [`attend`](Self::attend).
+    #[inline]
+    pub fn horizon(&self) -> Nanos {
+        self.horizon
+    }
+
     /// Whether the guest must call [`attend`](Self::attend) before it goes on.
     #[inline]
     pub fn at_horizon(&self) -> bool {
@@ -255,7 +261,7 @@ impl Machine {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn note(&mut self, site: Site, action: Action) {
         if self.recording {
             self.trace.events.push(Event { time: self.clock.now, site, action });

@@ -1,7 +1,7 @@
 //! IN and OUT, and waits on a port that are skipped instead of run.
 
 use retrace_vga::port::{self, NOT_DISPLAYING, VERTICAL_RETRACE};
-use retrace_vga::{Nanos, PortTarget, Unit, reg};
+use retrace_vga::{Nanos, Unit, reg};
 
 use super::Machine;
 use crate::{Action, Event, Poll, Site, Width};
@@ -61,28 +61,27 @@ impl Machine {
     #[inline]
     fn write_ports(&mut self, site: Site, port: u16, width: Width, value: u32) {
         self.note(site, Action::Out { port, width, value });
-        for (n, byte) in width.split(value) {
-            let port = port.wrapping_add(n.into());
-            if port::ALL.contains(&port) {
-                let retimes = self.retimes(port);
-                self.card.write_port(self.clock.now, port, byte, &mut self.monitor);
-                if retimes {
-                    self.horizon = Nanos::ZERO;
-                }
-            } else {
-                self.chipset.write_port(self.clock.now, port, byte);
-                self.follow_chipset();
+        if !port::ALL.contains(&port) {
+            for (n, byte) in width.split(value) {
+                self.chipset.write_port(self.clock.now, port.wrapping_add(n.into()), byte);
             }
+            return self.follow_chipset();
+        }
+        self.card.write_port_wide(self.clock.now, port, width.bytes(), value, &mut self.monitor);
+        if !self.keeps_timing(port, width) {
+            self.horizon = Nanos::ZERO;
         }
     }
 
-    /// Whether a write to this port may move the frame's end or the retrace interrupt.
+    /// Whether the OUT just made cannot have moved the frame's end or the retrace interrupt.
     #[inline]
-    fn retimes(&self, port: u16) -> bool {
-        match self.card.port_target(port) {
-            PortTarget::Register(reg::MISC_OUTPUT | reg::CLOCKING_MODE) => true,
-            PortTarget::Register(register) => Unit::Crtc.register(0) <= Some(register),
-            _ => false,
+    fn keeps_timing(&self, port: u16, width: Width) -> bool {
+        match port {
+            port::PEL_MASK..=port::GRAPHICS_DATA => true,
+            port::SEQUENCER_INDEX | port::SEQUENCER_DATA => {
+                Unit::Sequencer.register(self.card.indices().sequencer) != Some(reg::CLOCKING_MODE)
+            }
+            _ => port == port::ATTRIBUTE && width == Width::Byte,
         }
     }
 

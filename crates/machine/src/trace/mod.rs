@@ -151,17 +151,13 @@ impl Event {
         let now = self.time;
         match self.action {
             Action::Write { address, width, value } => {
-                width
-                    .split(value)
-                    .for_each(|(n, byte)| card.write(now, address + u32::from(n), byte, screen));
+                card.write_wide(now, address, width.bytes(), value, screen)
             }
             Action::Read { address, width, .. } => {
-                (0..width as u32).for_each(|n| _ = card.read(now, address + n, screen))
+                _ = card.read_wide(now, address, width.bytes(), screen)
             }
             Action::Out { port, width, value } => {
-                width.split(value).for_each(|(n, byte)| {
-                    card.write_port(now, port.wrapping_add(n.into()), byte, screen)
-                });
+                card.write_port_wide(now, port, width.bytes(), value, screen)
             }
             Action::In { port, width, .. } => (0..width as u16)
                 .for_each(|n| _ = card.read_port(now, port.wrapping_add(n), screen)),

@@ -27,9 +27,7 @@ impl Run {
 
 impl Card {
     /// Reads a byte, which loads the latches. Outside the card's window it is FFh.
-    ///
-    /// A wider access is its bytes at ascending addresses, all at the same moment.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, now: Nanos, address: u32, screen: &mut dyn Screen) -> u8 {
         self.advance(now, screen);
         let Some(target) = self.decode(address) else { return 0xFF };
@@ -41,7 +39,7 @@ impl Card {
     }
 
     /// Writes a byte. Outside the card's window nothing happens.
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, now: Nanos, address: u32, byte: u8, screen: &mut dyn Screen) {
         self.advance(now, screen);
         let Some(target) = self.decode(address) else { return };
@@ -49,6 +47,61 @@ impl Card {
             self.meet_beam(now, byte, screen);
         }
         self.store(target, byte);
+    }
+
+    /// Reads `width` bytes, 1 to 4, at ascending addresses and all at the same moment. The latches
+    /// keep only the last.
+    #[inline(always)]
+    pub fn read_wide(
+        &mut self,
+        now: Nanos,
+        address: u32,
+        width: usize,
+        screen: &mut dyn Screen,
+    ) -> u32 {
+        let mut bytes = [0; 4];
+        for (n, byte) in (0..).zip(bytes.iter_mut().take(width)) {
+            *byte = self.read(now, address.wrapping_add(n), screen);
+        }
+        u32::from_le_bytes(bytes)
+    }
+
+    /// Writes the low `width` bytes of `value`, 1 to 4, at ascending addresses and all at the same
+    /// moment.
+    #[inline(always)]
+    pub fn write_wide(
+        &mut self,
+        now: Nanos,
+        address: u32,
+        width: usize,
+        value: u32,
+        screen: &mut dyn Screen,
+    ) {
+        if width == 1 {
+            return self.write(now, address, value as u8, screen);
+        }
+        // Under chain-4, bytes within one doubleword go to one offset, a plane each.
+        let plane = address as usize & 3;
+        if self.decoder.addressing == Addressing::Chain4
+            && self.logic.plain
+            && (2..=4 - plane).contains(&width)
+            && now < self.watch.line_end
+            && let Some(Target { offset, .. }) = self.decode(address)
+            && !self.watch.offsets.contains(&offset.into())
+        {
+            let lanes = (u32::MAX >> (32 - 8 * width)) << (8 * plane) & self.decoder.enabled_lanes;
+            let word = self.memory.word_mut(offset);
+            *word = mux(lanes, value << (8 * plane), *word);
+        } else {
+            self.write_each(now, address, &value.to_le_bytes()[..width.min(4)], screen);
+        }
+    }
+
+    #[inline(never)]
+    fn write_each(&mut self, now: Nanos, address: u32, bytes: &[u8], screen: &mut dyn Screen) {
+        for (n, &byte) in (0..).zip(bytes) {
+            self.write(now, address.wrapping_add(n), byte, screen);
+        }
     }
 
     #[cold]
@@ -66,7 +119,7 @@ impl Card {
         self.logic.read_data(self.latches, target.read_plane)
     }
 
-    #[inline]
+    #[inline(always)]
     fn store(&mut self, target: Target, byte: u8) {
         let word = self.memory.word_mut(target.offset);
         *word = mux(target.write_lanes, self.logic.write_data(self.latches, byte), *word);
@@ -93,17 +146,11 @@ impl Card {
             if run.width == 1 && card.copy_latches(to, from, part.len()) {
                 return;
             }
-            let mut bytes = [0; 4];
-            let width = run.width.clamp(1, bytes.len());
+            let width = run.width.clamp(1, 4);
             for n in (0..part.len()).step_by(width) {
-                let (now, bytes) =
-                    (run.time_of(part.start + n), &mut bytes[..width.min(part.len() - n)]);
-                for (byte, n) in bytes.iter_mut().zip(n as u32..) {
-                    *byte = card.read(now, from.wrapping_add(n), screen);
-                }
-                for (byte, n) in bytes.iter().zip(n as u32..) {
-                    card.write(now, to.wrapping_add(n), *byte, screen);
-                }
+                let (now, width) = (run.time_of(part.start + n), width.min(part.len() - n));
+                let value = card.read_wide(now, from.wrapping_add(n as u32), width, screen);
+                card.write_wide(now, to.wrapping_add(n as u32), width, value, screen);
             }
         });
     }
@@ -139,7 +186,7 @@ impl Card {
 
     #[inline]
     fn store_run(&mut self, address: u32, offsets: Range<usize>, bytes: &[u8]) {
-        let lanes = self.decoder.enabled_lanes();
+        let lanes = self.decoder.enabled_lanes;
         match self.decoder.addressing {
             Addressing::Planar => {
                 let words = self.memory.planes_mut(offsets.clone())[offsets].iter_mut().zip(bytes);
@@ -187,7 +234,7 @@ impl Card {
         if self.decoder.addressing != Addressing::Planar || !self.logic.stores_latches() {
             return false;
         }
-        let (lanes, planes) = (self.decoder.enabled_lanes(), self.memory.planes_mut(to.clone()));
+        let (lanes, planes) = (self.decoder.enabled_lanes, self.memory.planes_mut(to.clone()));
         for (to, from) in to.zip(from) {
             self.latches = planes[from];
             planes[to] = mux(lanes, self.latches, planes[to]);

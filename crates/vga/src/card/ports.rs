@@ -110,20 +110,12 @@ impl Card {
         }
     }
 
-    /// An 8-bit OUT. A word is two of them, low port first.
+    /// An 8-bit OUT.
     pub fn write_port(&mut self, now: Nanos, port: u16, value: u8, screen: &mut dyn Screen) {
         self.advance(now, screen);
         match self.port_target(port) {
             PortTarget::Index(unit) => self.write_index(now, unit, value, screen),
-            PortTarget::Register(register) => {
-                let writable = self.writable_bits(register);
-                self.set_register(
-                    now,
-                    register,
-                    value & writable | self.registers.value(register) & !writable,
-                    screen,
-                );
-            }
+            PortTarget::Register(register) => self.write_register(now, register, value, screen),
             PortTarget::DacReadAddress => {
                 self.dac.port.select(value, true);
                 self.fetch_colour(now, screen);
@@ -140,6 +132,50 @@ impl Card {
             PortTarget::Nothing => {}
         }
         self.indices.attribute_data_next ^= self.decode_port(port) == Some(port::ATTRIBUTE);
+    }
+
+    /// An OUT of `width` bytes, 1 to 4, to ascending ports and all at the same moment.
+    #[inline]
+    pub fn write_port_wide(
+        &mut self,
+        now: Nanos,
+        port: u16,
+        width: usize,
+        value: u32,
+        screen: &mut dyn Screen,
+    ) {
+        let bytes = value.to_le_bytes();
+        // Nearly every word is an index and its data.
+        if width == 2
+            && let PortTarget::Index(unit) = self.port_target(port)
+            && unit != Unit::Attribute
+        {
+            self.write_index(now, unit, bytes[0], screen);
+            if let Some(register) = unit.register(self.indices.of(unit)) {
+                self.write_register(now, register, bytes[1], screen);
+            }
+        } else {
+            for (n, byte) in (0..).zip(bytes).take(width) {
+                self.write_port(now, port.wrapping_add(n), byte, screen);
+            }
+        }
+    }
+
+    #[inline]
+    fn write_register(
+        &mut self,
+        now: Nanos,
+        register: Register,
+        value: u8,
+        screen: &mut dyn Screen,
+    ) {
+        let writable = self.writable_bits(register);
+        self.set_register(
+            now,
+            register,
+            value & writable | self.registers.value(register) & !writable,
+            screen,
+        );
     }
 
     /// An 8-bit IN.

@@ -132,11 +132,8 @@ impl Screen for Monitor {
         }
         *reached = y + 1;
         let key = span.line_key().filter(|_| dots.end >= width);
-        let holds = |drawn: Drawn| {
-            drawn.is_some_and(|(drawn, serial)| {
-                Some(drawn) == key && !memory.written_since(serial, span.offsets_read())
-            })
-        };
+        let offsets = span.offsets_read();
+        let holds = |drawn: Drawn| matches!(drawn, Some((drawn, serial)) if Some(drawn) == key && !memory.written_since(serial, offsets.clone()));
         if holds(rows[y]) {
             // The row is already what it would be drawn as.
         } else if y > 0 && holds(rows[y - 1]) {
