@@ -10,7 +10,7 @@ use retrace_vga::{Card, Nanos, Vertical};
 
 use super::blame::{Writers, find_writers};
 use super::palette::PaletteScan;
-use super::scan::{Probe, Scan, Side};
+use super::scan::{Probe, Scan, Side, is_torn};
 use super::{Fault, Faults};
 use crate::pictures::{Cause, Recolouring};
 use crate::sites::same_statement;
@@ -28,6 +28,8 @@ pub(crate) struct Picture<'a, Events> {
     pub recolourings: &'a [Recolouring],
     /// Whether its boundaries come from sweeps alone.
     pub guessed: bool,
+    /// Whether the guest flips pages. Its race is then with the latch, not with the beam.
+    pub flips: bool,
 }
 
 /// Adds a picture's flicker and tears to `faults`, and gives its margin to the beam if it changed
@@ -59,8 +61,11 @@ where
     *lines = scanned;
 
     let flickered = !flickers.is_empty();
-    let probes =
-        if flickered { flickers } else { telling.iter().map(|&(_, probe)| probe).collect() };
+    let probes = match flickered {
+        true => flickers,
+        false if picture.flips && !is_torn(&telling) => Vec::new(),
+        false => telling.iter().map(|&(_, probe)| probe).collect(),
+    };
     let writers = if probes.is_empty() {
         Vec::new()
     } else {

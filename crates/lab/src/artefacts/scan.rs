@@ -92,7 +92,7 @@ pub(super) struct Scan<'a> {
 }
 
 /// Whether a frame showed both pictures.
-fn is_torn(sides: &[(Side, Probe)]) -> bool {
+pub(super) fn is_torn(sides: &[(Side, Probe)]) -> bool {
     sides.iter().any(|(side, _)| *side != sides[0].0)
 }
 

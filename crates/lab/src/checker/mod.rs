@@ -155,15 +155,21 @@ impl Checker {
         let judged = evidence.filter(|_| evidence == self.began_by && !self.fresh_mode);
         let (offsets, recolourings) =
             if judged.is_some() { (offsets, &recolourings[..]) } else { (0..0, &[][..]) };
-        let guessed = earlier.is_some();
-        let picture =
-            Picture { events: events.clone(), end: end.time, new, offsets, recolourings, guessed };
+        let (guessed, flips) = (earlier.is_some(), self.boundaries.flips(self.head.card.frame()));
+        let picture = Picture {
+            events: events.clone(),
+            end: end.time,
+            new,
+            offsets,
+            recolourings,
+            guessed,
+            flips,
+        };
         let margin = judge(&picture, &mut self.card, &mut self.lines, &mut faults);
 
-        let flips = self.boundaries.flips(self.card.frame());
         if let Some(evidence) = judged {
-            let hidden = || (flips && changed).then(|| time_to_latch(&self.card)).flatten();
-            self.tally.judged(evidence, margin.or_else(hidden).filter(|_| faults.0.is_empty()));
+            let margin = if flips { time_to_latch(&self.card).filter(|_| changed) } else { margin };
+            self.tally.judged(evidence, margin.filter(|_| faults.0.is_empty()));
         }
         let spent = |times: &Range<Nanos>| {
             budget(
