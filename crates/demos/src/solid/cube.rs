@@ -8,6 +8,7 @@ use retrace_dos::{Key, Mode, Pc};
 use retrace_space::{Bounds, Camera, Lens, Pose, View};
 
 use super::stage::pixel;
+use crate::flat::controls::program;
 use crate::{Demo, Variant};
 
 pub const DEMO: Demo = Demo {
@@ -17,13 +18,13 @@ pub const DEMO: Demo = Demo {
         Variant::new(
             "direct",
             "Erases and redraws in view, so the beam finds edges missing.",
-            |_| Ok(Box::new(direct)),
+            |_| program(direct),
         )
         .showing(&["flicker"]),
         Variant::new(
             "page-flip",
             "Does the same work on a hidden page, and then shows it.",
-            |_| Ok(Box::new(page_flip)),
+            |_| program(page_flip),
         ),
     ],
     ..Demo::PLAIN
@@ -36,7 +37,7 @@ const CLOCKS_A_CORNER: u32 = 900;
 const CUBES: [(f64, &str, u8); 3] =
     [(1.0, "own axes", 11), (0.5, "world axes", 14), (0.35, "a point", 13)];
 
-/// The screen above the legend.
+/// The framed part of the screen, above the legend.
 const WINDOW: Rect = Rect::new(0, 0, 320, 184);
 
 type Edge = ((Point, Point), u8);
@@ -53,7 +54,6 @@ fn direct(pc: &mut Pc) {
         pc.done();
         pc.delay(10);
     }
-    pc.set_mode(0x03);
 }
 
 fn page_flip(pc: &mut Pc) {
@@ -69,11 +69,11 @@ fn page_flip(pc: &mut Pc) {
         draw(&mut hidden.canvas(pc), edges);
         pages.flip(pc);
     }
-    pc.set_mode(0x03);
 }
 
 #[track_caller]
 fn erase(canvas: &mut Canvas, edges: &[Edge]) {
+    canvas.outline(WINDOW, 0);
     canvas.lines(edges.iter().map(|&(ends, _)| ends), 0);
 }
 
@@ -82,6 +82,7 @@ fn draw(canvas: &mut Canvas, edges: &[Edge]) {
     for same_colour in edges.chunk_by(|a, b| a.1 == b.1) {
         canvas.lines(same_colour.iter().map(|&(ends, _)| ends), same_colour[0].1);
     }
+    canvas.outline(WINDOW, 9);
 }
 
 fn legend(canvas: &mut Canvas) {

@@ -13,6 +13,7 @@ use super::paintbox::{AXIS_COLOURS, BLACK, GREY, Paintbox, WHITE, YELLOW};
 use super::pilot::{self, KEY_SETTINGS, Pilot};
 
 use super::stage::{HEIGHT, Stage, WIDTH, caption, pixel};
+use crate::flat::controls::program;
 use crate::flat::dice::{Dice, SEED, seed};
 use crate::{Demo, DemoError, Main, Setup, Variant};
 
@@ -36,7 +37,7 @@ const PACE: f64 = 1.5;
 fn start(setup: &Setup) -> Result<Main, DemoError> {
     let dice = Dice::new(seed(setup)?);
     let (size, pilot) = (setup.number("size", 7, 2..=200)?, Pilot::new(setup)?);
-    Ok(Box::new(move |pc| dungeon(pc, pilot, size, dice)))
+    program(move |pc| dungeon(pc, pilot, size, dice))
 }
 
 fn dungeon(pc: &mut Pc, mut pilot: Pilot, size: i32, mut dice: Dice) {

@@ -9,6 +9,7 @@ use super::pilot::{self, KEY_SETTINGS, Pilot};
 use super::stage::{HEIGHT, Stage, caption};
 use super::studio::{DUSK, Studio};
 use super::{model, shapes};
+use crate::flat::controls::program;
 use crate::{Demo, DemoError, Main, Setup, Variant};
 
 pub const DEMO: Demo = Demo {
@@ -39,7 +40,7 @@ fn start(setup: &Setup) -> Result<Main, DemoError> {
         None => temple(&mut paintbox),
         Some(path) => on_the_floor(model::open(path, setup, &mut paintbox)?),
     };
-    Ok(Box::new(move |pc| fly(pc, pilot, &paintbox, &studio, &pieces)))
+    program(move |pc| fly(pc, pilot, &paintbox, &studio, &pieces))
 }
 
 fn fly(pc: &mut Pc, mut pilot: Pilot, paintbox: &Paintbox, studio: &Studio, pieces: &[Piece]) {

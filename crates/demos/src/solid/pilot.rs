@@ -1,7 +1,7 @@
 //! The table of keys, and reading it and the mouse once a picture.
 
 use glam::I16Vec2;
-use retrace_dos::{Key, Pc};
+use retrace_dos::{Key, MouseState, Pc};
 use retrace_space::{Action, Input};
 
 use crate::{DemoError, Setup};
@@ -32,7 +32,7 @@ pub const KEYS: &[Pair] = &[
     ("A, D", "sideways"),
     ("Left, Right", "turn"),
     ("PageUp, PageDown", "pitch"),
-    ("mouse", "look; with Ctrl, move in and out"),
+    ("drag", "look; with Ctrl, move in and out"),
     ("Shift", "faster"),
     ("R, F", "climb, descend"),
     ("Q, E", "roll"),
@@ -94,7 +94,9 @@ impl Pilot {
                 held.push(action);
             }
         }
-        let mouse = I16Vec2::from(pc.mouse().motion);
+        // Only while a button is down, so that a pointer passing over the window does nothing.
+        let MouseState { motion, left, right, .. } = pc.mouse();
+        let mouse = if left || right { I16Vec2::from(motion) } else { I16Vec2::ZERO };
         self.at_the_controls |= !held.is_empty() || mouse != I16Vec2::ZERO;
         self.at_the_controls.then(|| Input { held, mouse: mouse.as_dvec2(), seconds })
     }

@@ -8,6 +8,7 @@ use super::paintbox::{Paintbox, WHITE};
 use super::shapes;
 use super::stage::{Stage, centred, pixel};
 use super::studio::{DUSK, Studio};
+use crate::flat::controls::program;
 use crate::{Demo, Start, Variant};
 
 pub const DEMO: Demo = Demo {
@@ -15,16 +16,16 @@ pub const DEMO: Demo = Demo {
     about: "Filled polygons, with clipping, culling and a depth buffer.",
     variants: &[
         variant("all", "Flat, Gouraud and textured, side by side.", |_| {
-            Ok(Box::new(|pc| solids(pc, [Fill::Flat, Fill::Gouraud, Fill::Texture])))
+            program(|pc| solids(pc, [Fill::Flat, Fill::Gouraud, Fill::Texture]))
         }),
         variant("flat", "Each face takes one entry of a ramp.", |_| {
-            Ok(Box::new(|pc| solids(pc, [Fill::Flat; 3])))
+            program(|pc| solids(pc, [Fill::Flat; 3]))
         }),
         variant("gouraud", "Light is blended between the corners, along a ramp.", |_| {
-            Ok(Box::new(|pc| solids(pc, [Fill::Gouraud; 3])))
+            program(|pc| solids(pc, [Fill::Gouraud; 3]))
         }),
         variant("texture", "A divide at each pixel keeps straight lines straight.", |_| {
-            Ok(Box::new(|pc| solids(pc, [Fill::Texture; 3])))
+            program(|pc| solids(pc, [Fill::Texture; 3]))
         }),
     ],
     ..Demo::PLAIN

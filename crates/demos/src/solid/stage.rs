@@ -33,11 +33,10 @@ impl Stage {
         Self { renderer, time: 0.0, step: 0.0, began: pc.now(), pages }
     }
 
-    /// Starts the next picture; or, once Escape is pressed, goes back to text mode and says no.
+    /// Starts the next picture, unless Escape is down.
     #[track_caller]
     pub fn next(&mut self, pc: &mut Pc) -> bool {
         if pc.is_down(Key::ESCAPE) {
-            pc.set_mode(0x03);
             return false;
         }
         let time = (pc.now() - self.began).0 as f64 / 1e9;

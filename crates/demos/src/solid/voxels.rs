@@ -17,6 +17,7 @@ use super::pilot::{self, KEY_SETTINGS, Pilot};
 use super::stage::{HEIGHT, Stage, caption};
 use super::studio::clear_to_sky;
 use super::{model, shapes};
+use crate::flat::controls::program;
 use crate::flat::dice::{SEED, seed};
 use crate::flat::file;
 use crate::{Demo, DemoError, Main, Setup, Variant};
@@ -85,7 +86,7 @@ fn start(setup: &Setup) -> Result<Main, DemoError> {
         }
         (None, None) => World::island(seed),
     };
-    Ok(Box::new(|pc| voxels(pc, pilot, world)))
+    program(|pc| voxels(pc, pilot, world))
 }
 
 fn voxels(pc: &mut Pc, mut pilot: Pilot, world: World) {

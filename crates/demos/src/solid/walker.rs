@@ -16,6 +16,7 @@ use super::pilot::{self, KEY_SETTINGS, Pilot};
 use super::shapes;
 use super::stage::{Stage, caption, centred, pixel};
 use super::studio::Studio;
+use crate::flat::controls::program;
 use crate::{Demo, Variant};
 
 pub const DEMO: Demo = Demo {
@@ -25,7 +26,7 @@ pub const DEMO: Demo = Demo {
     settings: &pilot::settings::<KEY_SETTINGS>(&[]),
     variants: &[Variant::new("", "Walking adds the green column to the white one.", |setup| {
         let pilot = Pilot::new(setup)?;
-        Ok(Box::new(|pc| walker(pc, pilot)))
+        program(|pc| walker(pc, pilot))
     })
     .on(Profile::Dx486)],
     ..Demo::PLAIN
