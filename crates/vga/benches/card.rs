@@ -95,6 +95,11 @@ fn accesses(criterion: &mut Criterion) {
     bench("planar write", card(MODE_12), &writes(0xA_0000, !0));
     bench("planar write, XOR", with(MODE_12, reg::DATA_ROTATE, 0x18), &writes(0xA_0000, !0));
     bench("chain-4 write", card(MODE_13), &writes(0xA_0000, !0));
+    bench("chain-4 word", card(MODE_13), &|card, start| {
+        times(start).for_each(|(n, now)| {
+            black_box(&mut *card).write_wide(now, 0xA_0000 + 2 * n, black_box(2), n, &mut ())
+        })
+    });
     bench("text write", card(MODE_03), &writes(0xB_8000, 0xFFF));
     bench("planar read", card(MODE_12), &|card, start| {
         times(start).for_each(|(n, now)| {
@@ -108,9 +113,8 @@ fn accesses(criterion: &mut Criterion) {
     });
     bench("map mask", card(MODE_X), &|card, start| {
         times(start).for_each(|(n, now)| {
-            for (port, value) in black_box(indexed(port::SEQUENCER_INDEX, 2, 1 << (n & 3))) {
-                card.write_port(now, port, value, &mut ());
-            }
+            let (port, word) = black_box((port::SEQUENCER_INDEX, 0x100 << (n & 3) | 2));
+            card.write_port_wide(now, port, 2, word, &mut ());
         })
     });
 

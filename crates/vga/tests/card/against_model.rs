@@ -104,3 +104,17 @@ fn the_standard_modes_at_full_size() {
         Twins::new(&mode, Config::default()).play(&[Action::Wait(33_000_000)]);
     }
 }
+
+/// The line after the write starts unblanked and the next does not, though they are one row.
+#[test]
+fn an_unmatched_blank_end_carries_into_the_next_line() {
+    let unprotect = Action::Set(port::CRTC_INDEX, 0x11, 0x0E);
+    let (end_of_line_1, blank_end_at_37) =
+        (Action::Wait(63_400), Action::Set(port::CRTC_INDEX, 3, 5));
+    Twins::new(&MODE_13, Config::default()).play(&[
+        unprotect,
+        end_of_line_1,
+        blank_end_at_37,
+        Action::Wait(15_000_000),
+    ]);
+}

@@ -29,10 +29,14 @@ pub enum Action {
     /// Inverts one bit of it.
     Toggle(u16, u8, u8),
     Out(u16, u8),
+    /// So many bytes to ascending ports.
+    OutWide(u16, usize, u32),
     In(u16),
     Colour(u8, [u8; 3]),
     Read(Place),
     Write(Place, u8),
+    ReadWide(Place, usize),
+    WriteWide(Place, usize, u32),
     WriteRun(Pace, Place, Vec<u8>),
     CopyRun(Pace, Place, Place, usize),
     /// These two must change nothing.
@@ -109,6 +113,9 @@ fn paces() -> impl Strategy<Value = Pace> {
 pub fn memory_accesses() -> impl Strategy<Value = Action> {
     prop_oneof![
         2 => places().prop_map(Action::Read),
+        1 => (places(), 1..=4_usize).prop_map(|(place, width)| Action::ReadWide(place, width)),
+        3 => (places(), 1..=4_usize, any::<u32>())
+            .prop_map(|(place, width, value)| Action::WriteWide(place, width, value)),
         5 => (places(), any::<u8>()).prop_map(|(place, byte)| Action::Write(place, byte)),
         2 => (paces(), places(), prop::collection::vec(any::<u8>(), 0..120))
             .prop_map(|(pace, place, bytes)| Action::WriteRun(pace, place, bytes)),
@@ -167,6 +174,7 @@ pub fn retiming() -> impl Strategy<Value = Action> {
         6 => toggle(port::CRTC_INDEX, counts.clone()),
         3 => (counts, 0..60_u8).prop_map(|(index, value)| Action::Set(port::CRTC_INDEX, index, value)),
         1 => toggle(port::CRTC_INDEX, Just(7)),
+        2 => Just(Action::Toggle(port::CRTC_INDEX, 0x17, 2)),
         2 => toggle(port::SEQUENCER_INDEX, Just(1)),
         1 => any::<u8>().prop_map(|value| Action::Out(port::MISC_OUTPUT, value | 3)),
     ]
@@ -180,6 +188,8 @@ pub fn port_noise() -> impl Strategy<Value = Action> {
     let units = [port::SEQUENCER_INDEX, port::GRAPHICS_INDEX, port::CRTC_INDEX, port::ATTRIBUTE];
     prop_oneof![
         2 => (ports(), any::<u8>()).prop_map(|(port, value)| Action::Out(port, value)),
+        2 => (ports(), 1..=4_usize, any::<u32>())
+            .prop_map(|(port, width, value)| Action::OutWide(port, width, value & !0xE0)),
         1 => Just(Action::Out(port::ENABLE, 1)),
         3 => ports().prop_map(Action::In),
         4 => (select(units.to_vec()), 0..0x40_u8, any::<u8>())

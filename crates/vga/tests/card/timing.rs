@@ -135,6 +135,7 @@ proptest! {
         let mut twins = Twins::new(&mode, Config::default());
         for action in &script {
             twins.act(action);
+            twins.act(&Action::CatchUp);
             let (card, now) = (&twins.card, twins.now);
             for mask in [NOT_DISPLAYING, VERTICAL_RETRACE] {
                 let change = first_change(card, now, |card, now| card.beam_status(now) & mask);

@@ -69,7 +69,7 @@ impl Twins {
 
     /// Plays a script and one more frame, then compares memory.
     pub fn play(mut self, script: &[Action]) {
-        for action in script.iter().chain([&Action::Wait(1_500_000)]) {
+        for action in script.iter().chain([&Action::Wait(1_500_000), &Action::CatchUp]) {
             self.act(action);
         }
         for (offset, word) in self.card.planes().iter().enumerate() {
@@ -82,7 +82,11 @@ impl Twins {
     pub fn act(&mut self, action: &Action) {
         let (now, screen) = (self.now, &mut self.recorder);
         match *action {
-            Action::Wait(nanos) => self.now += Nanos(nanos),
+            // The card is left behind: the next access must bring it up to date.
+            Action::Wait(nanos) => {
+                self.now += Nanos(nanos);
+                return self.model.run_until(self.now.0);
+            }
             Action::Set(index_port, index, value) => self.set(index_port, index, value),
             Action::Toggle(index_port, index, bit) => {
                 let file: &[u8] = match index_port {
@@ -94,6 +98,7 @@ impl Twins {
                 self.set(index_port, index, file[usize::from(index & 0x1F)] ^ 1 << bit);
             }
             Action::Out(port, value) => self.outp(port, value),
+            Action::OutWide(port, width, value) => self.out_wide(port, width, value),
             Action::In(port) => self.inp(port),
             Action::Colour(entry, levels) => {
                 self.outp(port::DAC_WRITE_INDEX, entry);
@@ -109,6 +114,19 @@ impl Twins {
                 let address = address(&self.model, place);
                 self.card.write(now, address, byte, screen);
                 self.model.write(address, byte);
+            }
+            Action::ReadWide(place, width) => {
+                let address = address(&self.model, place);
+                let expected =
+                    (0..width as u32).map(|n| u32::from(self.model.read(address + n)) << (8 * n));
+                assert_eq!(self.card.read_wide(now, address, width, screen), expected.sum());
+            }
+            Action::WriteWide(place, width, value) => {
+                let address = address(&self.model, place);
+                self.card.write_wide(now, address, width, value, screen);
+                for (address, byte) in (address..).zip(value.to_le_bytes()).take(width) {
+                    self.model.write(address, byte);
+                }
             }
             Action::WriteRun(pace, place, ref bytes) => {
                 let to = address(&self.model, place);
@@ -150,10 +168,20 @@ impl Twins {
     fn set(&mut self, index_port: u16, index: u8, value: u8) {
         if index_port == port::ATTRIBUTE {
             self.inp(self.model.crtc_base() + 10);
+            indexed(index_port, index, value)
+                .into_iter()
+                .for_each(|(port, value)| self.outp(port, value));
+        } else {
+            self.out_wide(index_port, 2, u32::from_le_bytes([index, value, 0, 0]));
         }
-        indexed(index_port, index, value)
-            .into_iter()
-            .for_each(|(port, value)| self.outp(port, value));
+    }
+
+    fn out_wide(&mut self, port: u16, width: usize, value: u32) {
+        self.card.write_port_wide(self.now, port, width, value, &mut self.recorder);
+        for (port, byte) in (port..).zip(value.to_le_bytes()).take(width) {
+            self.model.outp(port, byte);
+            self.model.run_until(self.now.0);
+        }
     }
 
     fn outp(&mut self, port: u16, value: u8) {
