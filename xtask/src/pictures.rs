@@ -14,6 +14,8 @@ use crate::shell::{self, root};
 const RENDERS: &[(&str, &str)] = &[
     ("flicker.png", "sprites:erase-redraw --frames 42"),
     ("flicker-fixed.png", "sprites:page-flip --frames 42"),
+    ("solids.png", "solids --frames 60"),
+    ("voxels.png", "voxels --frames 150"),
     ("intro.png", "intro --set start=34.6 --frames 10"),
 ];
 

@@ -4,6 +4,9 @@ use retrace_space::{Bounds, Camera, Lens, Pose, View};
 
 use crate::{camera, direction, pose, seeded, vector};
 
+/// Moves a pose, or with a sign of -1 moves it back.
+type Move<'a> = &'a dyn Fn(&mut Pose, f64);
+
 fn is_rotation(axes: DMat3) -> bool {
     (axes * axes.transpose()).abs_diff_eq(DMat3::IDENTITY, 1e-14)
         && (axes.determinant() - 1.0).abs() < 1e-14
@@ -51,7 +54,7 @@ proptest! {
     fn each_move_of_an_object_and_its_inverse_cancel(
         start in pose(100.0), step in vector(10.0), axis in direction(), angle in -7.0..7.0,
     ) {
-        let moves: [&dyn Fn(&mut Pose, f64); 4] = [
+        let moves: [Move; 4] = [
             &|pose, sign| pose.move_local(step * sign),
             &|pose, sign| pose.turn_local(axis, angle * sign),
             &|pose, sign| pose.turn_world(axis, angle * sign),
