@@ -1,4 +1,5 @@
-//! Assembles the DOS programs in `roms/programs/`, each in its faulty and its fixed form.
+//! Assembles the project's DOS programs: those in `roms/programs/`, each in its faulty and its fixed
+//! form and with its listing, and those that the x86 crate's tests run.
 
 use std::fs;
 use std::process::Command;
@@ -8,16 +9,23 @@ use anyhow::Result;
 use crate::shell;
 
 pub fn run() -> Result<()> {
-    let folder = shell::root().join("roms/programs");
+    assemble(
+        "roms/programs",
+        &["-o NAME.com -l NAME.lst", "-DFIXED -o NAMEfix.com -l NAMEfix.lst"],
+    )?;
+    assemble("crates/x86/tests/x86/programs", &["-o NAME.com"])
+}
+
+/// Runs NASM on each source in a folder, once for each set of options.
+fn assemble(folder: &str, option_sets: &[&str]) -> Result<()> {
+    let folder = shell::root().join(folder);
     for entry in fs::read_dir(&folder)? {
-        let name = entry?.file_name().to_string_lossy().into_owned();
-        let Some(stem) = name.strip_suffix(".asm") else { continue };
-        for (output, form) in [(stem.to_owned(), "-DFAULTY"), (format!("{stem}fix"), "-DFIXED")] {
-            let (program, listing) = (format!("{output}.com"), format!("{output}.lst"));
+        let source = entry?.file_name().to_string_lossy().into_owned();
+        let Some(name) = source.strip_suffix(".asm") else { continue };
+        for options in option_sets {
+            let options = options.replace("NAME", name);
             shell::run(
-                Command::new("nasm")
-                    .current_dir(&folder)
-                    .args([form, "-o", &program, "-l", &listing, &name]),
+                Command::new("nasm").current_dir(&folder).args(options.split(' ')).arg(&source),
             )?;
         }
     }

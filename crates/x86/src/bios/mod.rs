@@ -14,6 +14,8 @@ use mouse::MouseDriver;
 
 /// Word: the size of conventional memory, in KiB.
 const MEMORY_SIZE: u32 = 0x413;
+/// The function of INT 10h that a super VGA adds.
+const VESA: u8 = 0x4F;
 /// What a BIOS function that is missing puts in AH.
 const UNSUPPORTED: u8 = 0x86;
 /// A disk, serial or printer status that says nothing answered.
@@ -41,6 +43,7 @@ impl Bios {
         match vector {
             0x08 => bios::tick(call.machine),
             0x09 => keyboard::accept(call.machine, call.cpu.registers.byte(AX)),
+            0x10 if call.ah() == VESA => return Reply::Unknown,
             0x10 => video(call),
             0x11 => return report(call, data_area::EQUIPMENT),
             0x12 => return report(call, MEMORY_SIZE),

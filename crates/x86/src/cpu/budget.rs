@@ -40,6 +40,15 @@ impl Budget {
         self.left -= cycles;
     }
 
+    /// Charges for a block that is left at `op`, and says whether its handler may call the next's.
+    #[inline(always)]
+    pub fn allows_next_block(&mut self, op: &Op) -> bool {
+        let before = self.left;
+        self.charge(op.cycles.into());
+        // An unoptimised build makes real calls with large frames, so it unwinds every 256 clocks.
+        self.remains() && !(cfg!(debug_assertions) && (before ^ self.left) >= 256)
+    }
+
     /// Brings the machine's clock up to the bus access of `op`.
     #[inline(always)]
     pub fn settle(&mut self, machine: &mut Machine, op: &Op) {

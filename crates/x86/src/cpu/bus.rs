@@ -196,7 +196,39 @@ impl Bus<'_> {
     }
 
     #[inline(always)]
-    pub fn input(&mut self, port: u16, width: Width) -> u32 {
+    pub fn input(self, port: u16, width: Width) -> u32 {
+        #[inline(never)]
+        fn sized<const BYTES: usize>(
+            cpu: &mut Cpu,
+            machine: &mut Machine,
+            op: &Op,
+            port: u16,
+        ) -> u32 {
+            Bus { cpu, machine, op }.read_port(port, Width::of(BYTES))
+        }
+        by_width!(width, sized(self.cpu, self.machine, self.op, port))
+    }
+
+    #[inline(always)]
+    pub fn output(self, port: u16, width: Width, value: u32) {
+        #[inline(never)]
+        fn sized<const BYTES: usize>(
+            cpu: &mut Cpu,
+            machine: &mut Machine,
+            op: &Op,
+            port: u16,
+            value: u32,
+        ) {
+            if cpu.board.devices {
+                Bus { cpu, machine, op }
+                    .access(|machine, site| machine.outp(site, port, Width::of(BYTES), value));
+            }
+        }
+        by_width!(width, sized(self.cpu, self.machine, self.op, port, value));
+    }
+
+    #[inline(always)]
+    fn read_port(&mut self, port: u16, width: Width) -> u32 {
         if !self.cpu.board.devices {
             return width.mask();
         }
@@ -207,22 +239,14 @@ impl Bus<'_> {
         {
             return self.probe_status(port).into();
         }
-        let value = self.access(|machine, site| machine.inp(site, port, width));
+        let value = self.access(
+            #[inline(always)]
+            |machine, site| machine.inp(site, port, width),
+        );
         if undisturbed && STEADY_PORTS.contains(&port) {
             self.cpu.idle.excuse(Wait::Key);
         }
         value
-    }
-
-    #[inline(always)]
-    pub fn output(&mut self, port: u16, width: Width, value: u32) {
-        #[inline(always)]
-        fn sized<const BYTES: usize>(bus: &mut Bus, port: u16, value: u32) {
-            bus.access(|machine, site| machine.outp(site, port, Width::of(BYTES), value));
-        }
-        if self.cpu.board.devices {
-            by_width!(width, sized(self, port, value));
-        }
     }
 
     /// Ends the run at the end of this block if the flags now ask for an interrupt or a trap.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use retrace_machine::FarAddress;
 
-use super::op::Op;
+use super::op::{Op, run_discarded};
 use super::watch::{ADDRESSES, table};
 
 /// Blocks are listed by the pages that they touch, of this many bytes.
@@ -15,16 +15,17 @@ const CAPACITY: usize = 1 << 18;
 const LONGEST_PATCH: usize = 4;
 
 /// The bytes that a block was decoded from.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 struct Extent {
     entry: usize,
+    index: u32,
     bytes: Range<usize>,
 }
 
 pub struct Code {
-    /// Every block, end to end. No op is ever the last, and none is at index 0.
+    /// Every block, end to end. A handler looks at the op after its own, so a spare one comes last.
     ops: Vec<Op>,
-    /// For each address, the index of the block that starts there, or 0.
+    /// For each address, the index of the block that starts there, inverted so that 0 is none.
     entries: Box<[u32; ADDRESSES]>,
     pages: Vec<Vec<Extent>>,
     /// For each address, how often a write there has discarded a block.
@@ -46,20 +47,20 @@ impl Code {
     /// The first op of the block at `segment:ip`, and the ops from it on.
     #[inline(always)]
     pub fn block(&self, segment: u16, ip: u16) -> Option<(&Op, &[Op])> {
-        let index = self.index(FarAddress::new(segment, ip)) as usize;
         // The same bytes may have been decoded under another segment, with other offsets.
-        let first = self.ops.get(index).filter(|first| index != 0 && first.ip == ip)?;
-        Some((first, &self.ops[index..]))
+        self.at(self.index(FarAddress::new(segment, ip))).filter(|(first, _)| first.ip == ip)
     }
 
+    /// The op at `index`, and the ops from it on.
+    #[inline(always)]
+    pub fn at(&self, index: u32) -> Option<(&Op, &[Op])> {
+        Some((self.ops.get(index as usize)?, &self.ops[index as usize..]))
+    }
+
+    /// Where the block that starts `at` is. If there is none, no op has this index.
     #[inline(always)]
     pub fn index(&self, at: FarAddress) -> u32 {
-        self.entries[at.linear() as usize]
-    }
-
-    /// The ops from `index` on.
-    pub fn from(&self, index: u32) -> &[Op] {
-        &self.ops[index as usize..]
+        !self.entries[at.linear() as usize]
     }
 
     pub fn patches(&self, address: usize) -> u8 {
@@ -69,23 +70,12 @@ impl Code {
     /// Adds the block that starts `at`, decoded from the `bytes` at these physical addresses.
     pub fn insert(&mut self, at: FarAddress, bytes: Range<usize>, block: &[Op]) {
         let entry = at.linear() as usize;
-        // A handler looks at the op after its own, so a spare one is kept at each end.
-        let spare = &block[block.len() - 1..];
-        if self.ops.is_empty() {
-            self.ops.extend_from_slice(spare);
-        } else {
-            self.ops.pop();
-        }
-        self.entries[entry] = self.ops.len() as u32;
+        self.ops.pop();
+        let extent = Extent { entry, index: self.ops.len() as u32, bytes };
+        self.entries[entry] = !extent.index;
         self.ops.extend_from_slice(block);
-        self.ops.extend_from_slice(spare);
-
-        let extent = Extent { entry, bytes };
-        for page in &mut self.pages[pages(&extent.bytes)] {
-            if !page.contains(&extent) {
-                page.push(extent.clone());
-            }
-        }
+        self.ops.push(block[0].clone());
+        self.pages[pages(&extent.bytes)].iter_mut().for_each(|page| page.push(extent.clone()));
     }
 
     /// Discards every block if there is no room for more.
@@ -107,6 +97,7 @@ impl Code {
             };
             for extent in page.extract_if(.., overlaps) {
                 discarded |= std::mem::take(&mut self.entries[extent.entry]) != 0;
+                self.ops[extent.index as usize].run = run_discarded;
             }
         }
         if written.len() > LONGEST_PATCH {

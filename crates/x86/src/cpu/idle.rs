@@ -121,8 +121,7 @@ impl Cpu {
         if self.idle.undisturbed {
             self.follow_probe(machine);
         } else if machine.now() >= self.idle.next_probe {
-            let (began, horizon) =
-                (machine.now(), machine.now() + machine.time_of(machine.cycles_to_horizon()));
+            let (began, horizon) = (machine.now(), machine.horizon());
             self.idle.probe = Probe { state: State::of(self), began, horizon, ..Probe::default() };
             self.idle.undisturbed = true;
             self.idle.interval = (2 * self.idle.interval).clamp(*INTERVAL.start(), *INTERVAL.end());

@@ -31,7 +31,7 @@ use code::Code;
 use exec::Exec;
 use flags::Flags;
 use idle::Idle;
-use op::{Flow, Op};
+use op::Op;
 use registers::{CS, Registers, SP, SS};
 use translate::Translator;
 pub use translate::decoder;
@@ -243,8 +243,7 @@ impl Interpreter {
         } else {
             while self.cpu.budget.remains() {
                 self.prepare_block(machine);
-                let block = self.code.from(self.code.index(self.cpu.here()));
-                (block[0].run)(&mut self.cpu, machine, &self.code, block);
+                op::resume(&mut self.cpu, machine, &self.code);
             }
             if machine.is_recording() && self.cpu.budget.unsettled() >= NOTABLE_CYCLES {
                 machine.mark(self.cpu.site(self.cpu.ip), Mark::Spend);
@@ -299,14 +298,14 @@ impl Interpreter {
 
 /// Runs the block at CS:IP on the general path, where stores are journalled.
 fn run_generally(cpu: &mut Cpu, machine: &mut Machine, code: &Code) {
-    let block = code.from(code.index(cpu.here()));
+    let Some((_, block)) = code.at(code.index(cpu.here())) else { return };
     for (index, op) in block.iter().enumerate() {
-        if op.length == 0 && op.cycles == 0 {
+        if op.is_check() {
             // A block that checks for patches runs as it always does.
             cpu.idle.disturb();
             return (op.run)(cpu, machine, code, &block[index..]);
         }
-        if let Flow::Jump(ip) = op::execute(cpu, machine, op) {
+        if let Some(ip) = op::execute(cpu, machine, op) {
             cpu.budget.charge(op.cycles.into());
             cpu.ip = ip;
             return;

@@ -38,6 +38,13 @@ pub struct Form {
     pub addressing: Width,
 }
 
+impl Form {
+    #[inline(always)]
+    fn of(bytes: usize, dst: usize, src: usize) -> Form {
+        Form { width: Width::of(bytes), dst: KINDS[dst], src: KINDS[src], addressing: Width::Word }
+    }
+}
+
 /// One instruction, ready to run.
 #[derive(Clone)]
 pub struct Op {
@@ -77,12 +84,7 @@ impl Op {
             cycles: 0,
             overlap: 0,
             length: 0,
-            form: Form {
-                width: Width::Word,
-                dst: Kind::Register,
-                src: Kind::Register,
-                addressing: Width::Word,
-            },
+            form: Form::of(2, REGISTER, REGISTER),
             dst: AX,
             src: AX,
             segment: DS,
@@ -90,6 +92,11 @@ impl Op {
             index: ZERO,
             scale: 0,
         }
+    }
+
+    /// Whether this is one of the checks for patches, which only its handler can run.
+    pub fn is_check(&self) -> bool {
+        self.length == 0 && self.cycles == 0
     }
 
     #[inline(always)]
@@ -104,6 +111,8 @@ pub enum Flow {
     Next,
     /// To this offset in the code segment, which the instruction may have changed.
     Jump(u16),
+    /// To the offset in the op's immediate. The displacement remembers which block that is.
+    Branch,
 }
 
 /// An exception, by its vector. The instruction has changed nothing that stops it being run again.
@@ -127,6 +136,8 @@ pub type Handler = fn(&mut Cpu, &mut Machine, &Code, &[Op]);
 
 /// An instruction as a type, so that it can be compiled into its direct handlers.
 pub trait Inlined {
+    /// Whether programs draw with it, so that it deserves handlers that reach the card too.
+    const DRAWS: bool = false;
     fn execute(x: &mut Exec) -> Outcome;
 }
 
@@ -151,11 +162,31 @@ pub fn run_direct<
     ops: &[Op],
 ) {
     let [op, next, ..] = ops else { return };
-    let form =
-        Form { width: Width::of(BYTES), dst: KINDS[DST], src: KINDS[SRC], addressing: Width::Word };
-    match I::execute(&mut Exec::direct(cpu, machine, op, form, FLAGS)) {
+    match I::execute(&mut Exec::direct(cpu, machine, op, Form::of(BYTES, DST, SRC), FLAGS)) {
         Ok(Flow::Next) => (next.run)(cpu, machine, code, &ops[1..]),
         Ok(Flow::Jump(ip)) => jump(cpu, machine, code, op, ip),
+        Ok(Flow::Branch) => branch(cpu, machine, code, op),
+        Err(_) if const { I::DRAWS && (SRC == MEMORY || !matches!(DST, REGISTER | HIGH)) } => {
+            run_drawing::<I, BYTES, DST, SRC>(cpu, machine, code, ops)
+        }
+        Err(_) => run_general(cpu, machine, code, ops),
+    }
+}
+
+/// The general path of `I`, compiled for one form.
+#[inline(never)]
+fn run_drawing<I: Inlined, const BYTES: usize, const DST: usize, const SRC: usize>(
+    cpu: &mut Cpu,
+    machine: &mut Machine,
+    code: &Code,
+    ops: &[Op],
+) {
+    let [op, next, ..] = ops else { return };
+    let mut x = Exec::general(cpu, machine, op);
+    x.form = Form::of(BYTES, DST, SRC);
+    match I::execute(&mut x) {
+        Ok(_) if cpu.watch.tripped() => jump(cpu, machine, code, op, op.next_ip()),
+        Ok(_) => (next.run)(cpu, machine, code, &ops[1..]),
         Err(_) => run_general(cpu, machine, code, ops),
     }
 }
@@ -165,34 +196,76 @@ pub fn run_direct<
 pub fn run_general(cpu: &mut Cpu, machine: &mut Machine, code: &Code, ops: &[Op]) {
     let [op, next, ..] = ops else { return };
     match execute(cpu, machine, op) {
-        Flow::Next => (next.run)(cpu, machine, code, &ops[1..]),
-        Flow::Jump(ip) => jump(cpu, machine, code, op, ip),
+        None => (next.run)(cpu, machine, code, &ops[1..]),
+        Some(ip) => jump(cpu, machine, code, op, ip),
     }
 }
 
-/// Runs one op on the general path, and delivers its fault if it has one. Kept out of line: the
-/// `Exec` on its stack would stop the caller ending in a jump.
+/// Runs one op on the general path, and delivers its fault if it has one. Gives IP if it leaves
+/// the block. Kept out of line: the `Exec` on its stack would stop the caller ending in a jump.
 #[inline(never)]
-pub fn execute(cpu: &mut Cpu, machine: &mut Machine, op: &Op) -> Flow {
+pub fn execute(cpu: &mut Cpu, machine: &mut Machine, op: &Op) -> Option<u16> {
     let mut x = Exec::general(cpu, machine, op);
     match (op.general)(&mut x) {
         // The rest of this block may be what was overwritten.
-        Ok(Flow::Next) if x.cpu.watch.tripped() => Flow::Jump(op.next_ip()),
-        Ok(flow) => flow,
-        Err(Fault(vector)) => Flow::Jump(x.interrupt(vector, op.ip)),
+        Ok(Flow::Next) => x.cpu.watch.tripped().then_some(op.next_ip()),
+        Ok(Flow::Jump(ip)) => Some(ip),
+        Ok(Flow::Branch) => Some(op.immediate.get() as u16),
+        Err(Fault(vector)) => Some(x.interrupt(vector, op.ip)),
     }
 }
 
-/// Leaves a block at `op`, for the block at `ip` if there is one and time for it.
+/// Leaves a block at `op` for `ip`, and says whether to go straight on to the block there.
 #[inline(always)]
-pub fn jump(cpu: &mut Cpu, machine: &mut Machine, code: &Code, op: &Op, ip: u16) {
+fn leave(cpu: &mut Cpu, op: &Op, ip: u16) -> bool {
     cpu.ip = ip;
-    cpu.budget.charge(op.cycles.into());
-    // An unoptimised build makes real calls, so there the stack is unwound after every block.
-    if !cfg!(debug_assertions)
-        && cpu.budget.remains()
-        && let Some((first, block)) = code.block(cpu.registers.word(CS), ip)
-    {
+    cpu.budget.allows_next_block(op)
+}
+
+#[inline(always)]
+fn jump(cpu: &mut Cpu, machine: &mut Machine, code: &Code, op: &Op, ip: u16) {
+    if leave(cpu, op, ip) {
+        look_up(cpu, machine, code, ip);
+    }
+}
+
+#[inline(always)]
+fn look_up(cpu: &mut Cpu, machine: &mut Machine, code: &Code, ip: u16) {
+    if let Some((first, block)) = code.block(cpu.registers.word(CS), ip) {
         (first.run)(cpu, machine, code, block);
     }
+}
+
+/// The link of a branch that has not been taken yet.
+pub const UNLINKED: u32 = u32::MAX;
+
+#[inline(always)]
+fn branch(cpu: &mut Cpu, machine: &mut Machine, code: &Code, op: &Op) {
+    if leave(cpu, op, op.immediate.get() as u16) {
+        match code.at(op.displacement.get()) {
+            Some((first, block)) => (first.run)(cpu, machine, code, block),
+            None => link(cpu, machine, code, op),
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn link(cpu: &mut Cpu, machine: &mut Machine, code: &Code, op: &Op) {
+    // A block that begins with a check may soon have a newer version.
+    if code.block(cpu.registers.word(CS), cpu.ip).is_some_and(|(first, _)| !first.is_check()) {
+        op.displacement.set(code.index(cpu.here()));
+    }
+    resume(cpu, machine, code);
+}
+
+/// Runs the block at CS:IP, if there is one.
+#[inline(always)]
+pub fn resume(cpu: &mut Cpu, machine: &mut Machine, code: &Code) {
+    look_up(cpu, machine, code, cpu.ip);
+}
+
+/// What the first op of a discarded block runs, since branches may still be linked to it.
+pub fn run_discarded(cpu: &mut Cpu, machine: &mut Machine, code: &Code, _: &[Op]) {
+    resume(cpu, machine, code);
 }

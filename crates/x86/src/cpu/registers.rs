@@ -43,33 +43,48 @@ pub const ZERO: Reg = Reg::segment(6);
 /// The value of every register.
 pub type Values = [u32; ZERO.0 as usize];
 
+/// 32 bits that are always loaded and stored whole: a host CPU passes those from a store to a load
+/// at once, but takes 8 clocks over fewer, and longer still over a mixture. No thread shares a slot.
+/// It is an atomic only because the compiler never narrows an access to one.
+#[derive(Default)]
+struct Slot(AtomicU32);
+
+impl Slot {
+    #[inline(always)]
+    fn get(&self) -> u32 {
+        self.0.load(Relaxed)
+    }
+
+    #[inline(always)]
+    fn set(&self, value: u32) {
+        self.0.store(value, Relaxed);
+    }
+}
+
+/// A register's two words, each in place in a slot of its own, so that 16-bit code need not merge them.
+#[derive(Default)]
+struct Register {
+    low: Slot,
+    high: Slot,
+}
+
 /// The register file. It has room for any [`Reg`], so no access needs a bounds check.
-///
-/// A register is always loaded and stored whole: a host CPU passes 32 bits from a store to a load at
-/// once, but takes 8 clocks over fewer, and longer still over a mixture. No thread shares these.
-/// They are atomics only because the compiler never narrows an access to one.
-pub struct Registers([AtomicU32; 256]);
+pub struct Registers([Register; 256]);
 
 impl Default for Registers {
     fn default() -> Registers {
-        Registers([const { AtomicU32::new(0) }; 256])
+        Registers(std::array::from_fn(|_| Register::default()))
     }
 }
 
 impl Registers {
     #[inline(always)]
-    fn whole(&self, reg: Reg) -> u32 {
-        self.0[usize::from(reg.0)].load(Relaxed)
-    }
-
-    #[inline(always)]
-    fn set_bits(&mut self, reg: Reg, mask: u32, bits: u32) {
-        let others = if mask == u32::MAX { 0 } else { self.whole(reg) & !mask };
-        self.0[usize::from(reg.0)].store(others | bits & mask, Relaxed);
+    fn at(&self, reg: Reg) -> &Register {
+        &self.0[usize::from(reg.0)]
     }
 
     pub fn values(&self) -> Values {
-        std::array::from_fn(|n| self.whole(Reg(n as u8)))
+        std::array::from_fn(|n| self.get(Reg(n as u8), Width::Dword))
     }
 
     pub fn set_values(&mut self, values: Values) {
@@ -79,23 +94,36 @@ impl Registers {
     /// The low `width` of a register.
     #[inline(always)]
     pub fn get(&self, reg: Reg, width: Width) -> u32 {
-        self.whole(reg) & width.mask()
+        let Register { low, high } = self.at(reg);
+        match width {
+            Width::Byte => low.get() & 0xFF,
+            Width::Word => low.get(),
+            Width::Dword => low.get() | high.get(),
+        }
     }
 
     #[inline(always)]
     pub fn set(&mut self, reg: Reg, width: Width, value: u32) {
-        self.set_bits(reg, width.mask(), value);
+        let Register { low, high } = self.at(reg);
+        low.set(if width == Width::Byte {
+            low.get() & 0xFF00 | value & 0xFF
+        } else {
+            value & 0xFFFF
+        });
+        if width == Width::Dword {
+            high.set(value & 0xFFFF_0000);
+        }
     }
 
     /// AH for AX, and so on.
     #[inline(always)]
     pub fn high(&self, reg: Reg) -> u8 {
-        (self.whole(reg) >> 8) as u8
+        (self.at(reg).low.get() >> 8) as u8
     }
 
     #[inline(always)]
     pub fn set_high(&mut self, reg: Reg, value: u8) {
-        self.set_bits(reg, 0xFF00, u32::from(value) << 8);
+        self.at(reg).low.set(self.get(reg, Width::Byte) | u32::from(value) << 8);
     }
 
     #[inline(always)]
@@ -121,16 +149,15 @@ impl Registers {
     /// Adds `amount` to a register, wrapping at `width`, and gives the sum.
     #[inline(always)]
     pub fn add(&mut self, reg: Reg, width: Width, amount: i32) -> u32 {
-        let old = self.whole(reg);
-        let sum = old.wrapping_add_signed(amount) & width.mask();
-        self.0[usize::from(reg.0)].store(old & !width.mask() | sum, Relaxed);
+        let sum = self.get(reg, width).wrapping_add_signed(amount) & width.mask();
+        self.set(reg, width, sum);
         sum
     }
 
     /// The address at which a segment begins.
     #[inline(always)]
     pub fn base(&self, segment: Reg) -> u32 {
-        self.whole(segment) << 4
+        self.get(segment, Width::Word) << 4
     }
 
     /// The address of `segment:offset`, both held in registers.

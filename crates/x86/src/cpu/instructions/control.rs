@@ -8,37 +8,38 @@ use crate::cpu::registers::{CS, CX, SP};
 use crate::cpu::width::Operand;
 
 #[inline(always)]
-fn branch(x: &Exec, taken: bool) -> Outcome {
-    Ok(if taken { Flow::Jump(x.immediate() as u16) } else { Flow::Next })
+fn branch(taken: bool) -> Outcome {
+    Ok(if taken { Flow::Branch } else { Flow::Next })
 }
 
+/// JMP to an immediate.
 #[inline(always)]
-pub fn branch_always(x: &mut Exec) -> Outcome {
-    branch(x, true)
+pub fn branch_always(_: &mut Exec) -> Outcome {
+    branch(true)
 }
 
 /// Jcc.
 #[inline(always)]
 pub fn jump_if<const CONDITION: u8>(x: &mut Exec) -> Outcome {
-    branch(x, x.cpu.flags.satisfy(CONDITION))
+    branch(x.cpu.flags.satisfy(CONDITION))
 }
 
 #[inline(always)]
 pub fn jcxz(x: &mut Exec) -> Outcome {
-    branch(x, x.pointer(CX) == 0)
+    branch(x.pointer(CX) == 0)
 }
 
 #[inline(always)]
 pub fn loop_(x: &mut Exec) -> Outcome {
     let count = x.advance(CX, -1);
-    branch(x, count != 0)
+    branch(count != 0)
 }
 
 /// LOOPE and LOOPNE.
 #[inline(always)]
 pub fn loop_while<const ZERO: bool>(x: &mut Exec) -> Outcome {
     let count = x.advance(CX, -1);
-    branch(x, count != 0 && x.cpu.flags.zero() == ZERO)
+    branch(count != 0 && x.cpu.flags.zero() == ZERO)
 }
 
 #[inline(always)]
@@ -51,7 +52,7 @@ pub fn call(x: &mut Exec) -> Outcome {
     let target = x.dst()?;
     x.push([x.op.next_ip().into()])?;
     x.cpu.note_call(x.op.ip);
-    Ok(Flow::Jump(target as u16))
+    Ok(if x.form.dst == Kind::Immediate { Flow::Branch } else { Flow::Jump(target as u16) })
 }
 
 #[inline(always)]

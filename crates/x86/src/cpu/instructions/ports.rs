@@ -1,18 +1,16 @@
 //! IN and OUT. The port is the source operand of both.
 
 use crate::cpu::exec::Exec;
-use crate::cpu::op::{Flow, Kind, Outcome};
+use crate::cpu::op::{Flow, Outcome};
 use crate::cpu::registers::{AX, DX};
 
+/// The operand is DX and an immediate of 0, or an immediate and the register that is always 0.
 #[inline(always)]
 fn port(x: &Exec) -> u16 {
-    if x.form.src == Kind::Immediate {
-        (x.immediate() as u8).into()
-    } else {
-        x.cpu.registers.word(DX)
-    }
+    x.cpu.registers.word(x.op.src) | u16::from(x.immediate() as u8)
 }
 
+#[inline(always)]
 pub fn input(x: &mut Exec) -> Outcome {
     let (port, width) = (port(x), x.width());
     let value = x.bus().input(port, width);
@@ -20,6 +18,7 @@ pub fn input(x: &mut Exec) -> Outcome {
     Ok(Flow::Next)
 }
 
+#[inline(always)]
 pub fn output(x: &mut Exec) -> Outcome {
     let (port, width, value) = (port(x), x.width(), x.get(AX));
     x.bus().output(port, width, value);

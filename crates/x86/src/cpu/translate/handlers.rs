@@ -130,6 +130,7 @@ pub fn long_addressed<I: Inlined>(form: Form, _: bool) -> Handler {
 struct LongAddressed<I>(I);
 
 impl<I: Inlined> Inlined for LongAddressed<I> {
+    const DRAWS: bool = I::DRAWS;
     #[inline(always)]
     fn execute(x: &mut Exec) -> Outcome {
         x.form.addressing = Width::Dword;

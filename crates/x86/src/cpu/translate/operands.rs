@@ -5,7 +5,7 @@ use retrace_machine::Width;
 
 use super::Decoded;
 use crate::cpu::instructions::system::invalid;
-use crate::cpu::op::{Kind, Op};
+use crate::cpu::op::{Kind, Op, UNLINKED};
 use crate::cpu::registers::{Reg, ZERO};
 use crate::cpu::width::Operand;
 
@@ -29,7 +29,10 @@ pub fn register(register: Register) -> (Kind, Reg) {
 fn operand(instruction: &Instruction, index: u32, op: &Op) -> (Kind, Reg) {
     let immediate = match instruction.op_kind(index) {
         OpKind::Register => return register(instruction.op_register(index)),
-        OpKind::NearBranch16 | OpKind::NearBranch32 => instruction.near_branch_target() as u32,
+        OpKind::NearBranch16 | OpKind::NearBranch32 => {
+            op.displacement.set(UNLINKED);
+            instruction.near_branch_target() as u32
+        }
         kind @ (OpKind::FarBranch16 | OpKind::FarBranch32) => {
             op.displacement.set(instruction.far_branch_selector().into());
             if kind == OpKind::FarBranch16 {

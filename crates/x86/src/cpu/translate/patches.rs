@@ -13,7 +13,7 @@ use super::{Decoded, Segment};
 use crate::cpu::Cpu;
 use crate::cpu::code::Code;
 use crate::cpu::instructions::moves::nop;
-use crate::cpu::op::{Handler, Op};
+use crate::cpu::op::{Handler, Op, UNLINKED};
 use crate::cpu::registers::Reg;
 use crate::cpu::width::Operand;
 
@@ -155,7 +155,8 @@ pub fn emit_guards(first: &Decoded, segment: Segment, code: &Code, ops: &mut Vec
         .block(segment.selector, first.ip())
         .map(|(first, _)| first.scale)
         .filter(|&versions| versions < MOST_VERSIONS);
-    let link = previous.map_or(0, |_| code.index(FarAddress::new(segment.selector, first.ip())));
+    let link =
+        previous.map_or(UNLINKED, |_| code.index(FarAddress::new(segment.selector, first.ip())));
     for byte in (0..first.instruction.len()).filter(|byte| first.patched.guarded >> byte & 1 != 0) {
         let address = segment.address(first.ip(), byte);
         ops.push(Op {
@@ -172,9 +173,8 @@ fn guard(cpu: &mut Cpu, machine: &mut Machine, code: &Code, ops: &[Op]) {
     let [op, next, ..] = ops else { return };
     if machine.ram[op.displacement.get() as usize] == op.src.0 {
         (next.run)(cpu, machine, code, &ops[1..]);
-    } else if let index @ 1.. = op.immediate.get() {
-        let previous = code.from(index);
-        (previous[0].run)(cpu, machine, code, previous);
+    } else if let Some((first, previous)) = code.at(op.immediate.get()) {
+        (first.run)(cpu, machine, code, previous);
     } else {
         cpu.outdated = true;
     }

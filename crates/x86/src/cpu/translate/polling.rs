@@ -13,7 +13,7 @@ use retrace_machine::Profile;
 
 use super::{Decoded, cycles, operands};
 use crate::cpu::instructions::ports::{Until, poll};
-use crate::cpu::op::{Kind, Op};
+use crate::cpu::op::{Kind, Op, run_general};
 
 /// What the loop has made of the byte that it read.
 #[derive(Default)]
@@ -114,6 +114,6 @@ pub fn recognise(block: &[Decoded], index: usize, profile: Profile, op: &mut Op)
         Err(register) => (op.form.src, op.src) = operands::register(register),
     }
     op.displacement.set(Until { value, equal, between }.packed());
-    op.general = poll;
+    (op.run, op.general) = (run_general, poll);
     Some(())
 }

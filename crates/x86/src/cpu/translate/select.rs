@@ -11,7 +11,7 @@ use crate::cpu::flags::{DIRECTION, INTERRUPT};
 use crate::cpu::instructions::{
     arithmetic, bits, control, decimal, moves, ports, shifts, strings, system,
 };
-use crate::cpu::op::{self, Form, Handler, Inlined, Kind, Op, Outcome, run_general};
+use crate::cpu::op::{self, Form, Handler, Inlined, Kind, Op, Outcome, UNLINKED, run_general};
 use crate::cpu::registers::{DS, ES, FS, GS, Reg, SS};
 use crate::cpu::x87::{Format, instructions as x87};
 
@@ -27,9 +27,10 @@ fn general(instruction: op::Instruction) -> Choice {
 
 /// An instruction with direct handlers of the named family, and perhaps for 32-bit addresses too.
 macro_rules! direct {
-    ($family:ident $(+ $long:ident)?, $instruction:expr) => {{
+    ($family:ident $(+ $long:ident)?, $instruction:expr $(, DRAWS = $draws:literal)?) => {{
         struct This;
         impl Inlined for This {
+            $(const DRAWS: bool = $draws;)?
             #[inline(always)]
             fn execute(x: &mut Exec) -> Outcome {
                 $instruction(x)
@@ -60,13 +61,22 @@ pub fn op(decoded: &Decoded, each: u16) -> Op {
         .or_else(|| controlling(decoded, &mut op))
         .or_else(|| floating(decoded, &mut op))
         .unwrap_or(general(system::invalid));
-    choice.complete(op, decoded.flags_wanted)
+    // A branch whose target is patched cannot be linked to it.
+    let is_patched_branch = decoded.patched.is_any()
+        && matches!(decoded.instruction.op0_kind(), OpKind::NearBranch16 | OpKind::NearBranch32);
+    if is_patched_branch { general(choice.0) } else { choice }.complete(op, decoded.flags_wanted)
 }
 
 /// The jump to `ip` that closes a block.
 pub fn jump(ip: u16) -> Op {
-    direct!(plain, control::branch_always)
-        .complete(Op { immediate: u32::from(ip).into(), ..Op::new(ip, moves::nop) }, true)
+    direct!(plain, control::branch_always).complete(
+        Op {
+            immediate: u32::from(ip).into(),
+            displacement: UNLINKED.into(),
+            ..Op::new(ip, moves::nop)
+        },
+        true,
+    )
 }
 
 /// The number that a condition has in an opcode.
@@ -152,7 +162,7 @@ fn moving(decoded: &Decoded, op: &mut Op) -> Option<Choice> {
             return None;
         }
         Mov if instruction.op0_register() == Register::CS => general(system::invalid),
-        Mov => direct!(pair + long_addressed, moves::mov),
+        Mov => direct!(pair + long_addressed, moves::mov, DRAWS = true),
         Movzx if from_byte => direct!(load + long_addressed, moves::movzx::<1>),
         Movzx => direct!(load, moves::movzx::<2>),
         Movsx if from_byte => direct!(load, moves::movsx::<1>),
@@ -160,7 +170,7 @@ fn moving(decoded: &Decoded, op: &mut Op) -> Option<Choice> {
         Cbw => direct!(load, moves::movsx::<1>),
         Cwde => direct!(load, moves::movsx::<2>),
         Cwd | Cdq => direct!(implied, moves::cwd),
-        Xchg => direct!(pair, moves::xchg),
+        Xchg => direct!(pair, moves::xchg, DRAWS = true),
         Bswap => general(moves::bswap),
         Lea => direct!(load + long_addressed, moves::lea),
         Xlatb => direct!(plain, moves::xlat),
@@ -218,6 +228,7 @@ fn branching(decoded: &Decoded, op: &mut Op) -> Option<Choice> {
         Loope => direct!(plain, control::loop_while::<true>),
         Loopne => direct!(plain, control::loop_while::<false>),
         Jmp if is_far => direct!(single, control::jmp_far),
+        Jmp if op.form.dst == Kind::Immediate => direct!(plain, control::branch_always),
         Jmp => direct!(single, control::jmp),
         Call if is_far => direct!(single, control::call_far),
         Call => direct!(single, control::call),
@@ -260,9 +271,9 @@ fn stringing(decoded: &Decoded, each: u16, op: &mut Op) -> Option<Choice> {
         Scasb | Scasw | Scasd if repeats => general(strings::rep_scas::<false>),
         Insb | Insw | Insd if repeats => general(strings::rep_ins),
         Outsb | Outsw | Outsd if repeats => general(strings::rep_outs),
-        Movsb | Movsw | Movsd => direct!(implied, strings::movs),
-        Stosb | Stosw | Stosd => direct!(implied, strings::stos),
-        Lodsb | Lodsw | Lodsd => direct!(implied, strings::lods),
+        Movsb | Movsw | Movsd => direct!(implied, strings::movs, DRAWS = true),
+        Stosb | Stosw | Stosd => direct!(implied, strings::stos, DRAWS = true),
+        Lodsb | Lodsw | Lodsd => direct!(implied, strings::lods, DRAWS = true),
         Cmpsb | Cmpsw | Cmpsd => direct!(implied, strings::cmps),
         Scasb | Scasw | Scasd => direct!(implied, strings::scas),
         Insb | Insw | Insd => general(strings::ins),
@@ -273,10 +284,10 @@ fn stringing(decoded: &Decoded, each: u16, op: &mut Op) -> Option<Choice> {
 fn controlling(decoded: &Decoded, op: &mut Op) -> Option<Choice> {
     let instruction = &decoded.instruction;
     Some(match instruction.mnemonic() {
-        In => general(ports::input),
+        In => direct!(implied, ports::input),
         Out => {
-            (op.form.width, op.form.src) = (operands::width(decoded, 1), op.form.dst);
-            general(ports::output)
+            (op.form.width, op.src) = (operands::width(decoded, 1), op.dst);
+            direct!(implied, ports::output)
         }
         Clc => direct!(plain, bits::set_carry::<false>),
         Stc => direct!(plain, bits::set_carry::<true>),

@@ -1,0 +1,10 @@
+//! Tests of DOS programs as guests.
+
+mod blocks;
+mod files;
+mod loading;
+mod running;
+mod services;
+mod support;
+mod symbols;
+mod waiting;
