@@ -229,7 +229,8 @@ impl Editor {
 
     /// Saves, and says whether that worked. The notice tells the rest.
     pub fn save(&mut self) -> bool {
-        self.save_as(&self.path().to_owned())
+        let path = self.store.path.clone();
+        self.save_as(&path)
     }
 
     /// As [`Editor::save`], to a file that then becomes the scene's.

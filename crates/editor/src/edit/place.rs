@@ -58,8 +58,10 @@ impl Motion {
 
 /// Rounds to thousandths, which people can read in a file, and keeps within the limits.
 pub(crate) fn tidy(vector: Vec3) -> Vec3 {
+    let within =
+        |it: f32| if it.is_nan() { 0.0 } else { it.clamp(-limits::NUMBER, limits::NUMBER) };
     // Adding zero turns -0 into 0.
-    ((vector * 1000.0).round() / 1000.0).map(|it| it.clamp(-limits::NUMBER, limits::NUMBER)) + 0.0
+    ((vector * 1000.0).round() / 1000.0).map(within) + 0.0
 }
 
 /// As [`tidy`], but never down to zero, which no drag could undo.
@@ -84,12 +86,12 @@ impl Editor {
         let upright = |pivot: Vec3| Handle { pivot, axes: Quat::IDENTITY };
         let centre = || self.selected_bounds().map(|bounds| tidy(bounds.centre().as_vec3()));
         match self.selection.last() {
-            (Group::Camera, _) => Some(upright(self.scene.camera_at(self.time)?.position)),
+            (Group::Camera, _) => Some(upright(self.world.scene().camera_at(self.time)?.position)),
             (Group::Emitters, index) => Some(upright(self.emitter_position(index))),
             (Group::Objects, _) if self.selection.objects().len() > 1 => centre().map(upright),
             (Group::Objects, index) => {
                 let object = &self.scene.objects[index];
-                let place = object.transform_at(self.time);
+                let place = self.world.scene().objects[index].transform_at(self.time);
                 // A clone's own origin may be far from anything that it shows.
                 let centre = matches!(object.shape, Shape::Clone { .. }).then(centre).flatten();
                 Some(Handle { pivot: centre.unwrap_or(place.position), axes: place.orientation() })
@@ -100,13 +102,13 @@ impl Editor {
 
     /// Where an emitter is in the world.
     pub fn emitter_position(&self, index: usize) -> Vec3 {
-        self.carrier(index).transform_point3(self.scene.emitters[index].position)
+        self.carrier(index).transform_point3(self.world.scene().emitters[index].position)
     }
 
     fn carrier(&self, emitter: usize) -> Affine3A {
         let parent = self.find(Kind::Object, &self.scene.emitters[emitter].parent);
         parent.map_or(Affine3A::IDENTITY, |at| {
-            self.scene.objects[at].transform_at(self.time).matrix()
+            self.world.scene().objects[at].transform_at(self.time).matrix()
         })
     }
 

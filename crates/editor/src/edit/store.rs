@@ -93,7 +93,7 @@ impl Store {
             back_up(&self.draft_path())?;
             self.lock = Some(lock);
         }
-        write(&self.draft_path(), &scene.to_toml())
+        self.write(&self.draft_path(), &scene.to_toml())
     }
 
     fn drop_draft(&mut self) -> Result<(), StoreError> {
@@ -109,9 +109,12 @@ impl Store {
     pub fn save(&mut self, scene: &Scene) -> Result<Option<PathBuf>, StoreError> {
         let is_foreign = !self.may_replace || !matches!(self.news(), Ok(None));
         let backup = if is_foreign { back_up(&self.path)? } else { None };
-        let old = self.text.as_deref();
-        let text = old.map_or_else(|| scene.to_toml(), |old| scene.to_toml_keeping_comments(old));
-        write(&self.path, &text)?;
+        let text = match &self.text {
+            Some(old) if *scene == self.saved => old.clone(),
+            Some(old) => scene.to_toml_keeping_comments(old),
+            None => scene.to_toml(),
+        };
+        self.write(&self.path, &text)?;
         self.agree(scene.clone(), text);
         self.drop_draft()?;
         Ok(backup)
@@ -125,10 +128,31 @@ impl Store {
         if path == self.path {
             return self.save(scene);
         }
-        let mut other = Self { may_replace: false, ..Self::at(path, self.text.clone())? };
+        let mut other = Self {
+            saved: self.saved.clone(),
+            may_replace: false,
+            ..Self::at(path, self.text.clone())?
+        };
         let backup = other.save(scene)?;
         std::mem::replace(self, other).drop_draft()?;
         Ok(backup)
+    }
+
+    /// Writes the scene's file or its draft, which no more people may read than may read the scene.
+    fn write(&self, path: &Path, text: &str) -> Result<(), StoreError> {
+        let permissions = fs::metadata(&self.path).map(|scene| scene.permissions());
+        let written = write_atomically(path, |file| {
+            if let Ok(permissions) = permissions
+                && !permissions.readonly()
+            {
+                file.get_ref().set_permissions(permissions)?;
+            }
+            file.write_all(text.as_bytes())?;
+            file.flush()?;
+            // Otherwise a power cut could leave the new name on an empty file.
+            file.get_ref().sync_data()
+        });
+        written.map_err(|cause| StoreError::Write { path: path.to_owned(), cause })
     }
 
     /// The file's scene and text, if something else has changed them.
@@ -167,16 +191,6 @@ fn read(path: &Path) -> Result<Option<SceneFile>, StoreError> {
         file.build()?;
     }
     Ok(Some(file))
-}
-
-fn write(path: &Path, text: &str) -> Result<(), StoreError> {
-    let written = write_atomically(path, |file| {
-        file.write_all(text.as_bytes())?;
-        file.flush()?;
-        // Otherwise a power cut could leave the new name on an empty file.
-        file.get_ref().sync_data()
-    });
-    written.map_err(|cause| StoreError::Write { path: path.to_owned(), cause })
 }
 
 /// Copies a file, if there is one, to a name that is not in use.

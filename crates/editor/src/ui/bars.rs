@@ -3,9 +3,10 @@
 use egui::{Align, Button, Label, Layout, MenuBar, RichText, Sides, Ui, vec2};
 use retrace_inspector::shell::{theme, widgets};
 use retrace_scene::Precision;
+use retrace_scene::model::Shape;
 
-use super::Window;
 use super::commands::{CLONE, COPY, DIFFERENCE, GROUP, INTERSECTION, MENUS, PLAY, UNION};
+use super::{Window, preview};
 
 /// The room that the shelf's buttons need beside its shapes. With less, they are in a menu only.
 const SHELF_BUTTONS: f32 = 230.0;
@@ -79,6 +80,15 @@ impl Window {
                 }
             });
         });
+    }
+
+    /// A button for each generator, with its picture.
+    fn shape_buttons(&mut self, ui: &mut Ui) {
+        for ((name, icon), about) in self.icons.iter().zip(Shape::ABOUT) {
+            if preview::icon_button(ui, name, icon).on_hover_text(*about).clicked() {
+                self.editor.perform(|it| it.add_shape(Shape::named(name).unwrap_or_default()));
+            }
+        }
     }
 
     pub(super) fn status_bar(&mut self, ui: &mut Ui) {

@@ -1,6 +1,7 @@
 //! The window: panels that show an [`Editor`] and pass the user's wishes to it.
 
 mod bars;
+mod command;
 mod commands;
 mod curve;
 mod dialogs;

@@ -74,7 +74,11 @@ impl Window {
         let keys = |editor: &Editor| {
             tracks.map(|it| it.map(|it| it.times(&editor.scene)).unwrap_or_default())
         };
-        let seconds = keys(&self.editor).concat().into_iter().fold(scene.duration, f32::max);
+        let seconds = keys(&self.editor)
+            .concat()
+            .into_iter()
+            .fold(scene.duration, f32::max)
+            .min(limits::SECONDS);
         let ruler =
             Ruler { across: Rangef::new(rect.left() + NAMES + 8.0, rect.right() - 10.0), seconds };
 

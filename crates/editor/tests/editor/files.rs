@@ -39,6 +39,20 @@ fn unsaved_work_comes_back_and_undo_shows_the_file() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_private_scene_has_a_private_draft() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (mut editor, folder) = editing("");
+    fs::set_permissions(folder.path("a.toml"), fs::Permissions::from_mode(0o600)).unwrap();
+    add_box(&mut editor);
+    assert_eq!(
+        fs::metadata(editor.draft_path().unwrap()).unwrap().permissions().mode() & 0o777,
+        0o600
+    );
+}
+
+#[test]
 fn discarded_work_stays_gone() {
     let (mut editor, folder) = editing("");
     add_box(&mut editor);
@@ -90,8 +104,11 @@ fn an_unreadable_file_is_refused_with_its_line_and_left_alone() {
 }
 
 #[test]
-fn saving_keeps_comments() {
+fn saving_keeps_comments_and_with_no_changes_the_very_text() {
     let (mut editor, folder) = editing("# The keep.\n[[objects]]\nname = 'keep'");
+    let text = fs::read(folder.path("a.toml")).unwrap();
+    assert!(editor.save());
+    assert_eq!(fs::read(folder.path("a.toml")).unwrap(), text);
     add_box(&mut editor);
     assert!(editor.save());
     assert!(fs::read_to_string(folder.path("a.toml")).unwrap().contains("# The keep."));

@@ -1,5 +1,7 @@
-use egui::{Key, Modifiers, Pos2, Vec2, vec2};
+use egui::{Key, Modifiers, Pos2, Vec2, pos2, vec2};
 use glam::{DVec3, Vec3};
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
 use retrace_editor::{Group, Selection, Track, Window};
 use retrace_inspector::shell::App;
 use retrace_scene::model::Shape;
@@ -245,4 +247,35 @@ fn every_panel_fits_the_smallest_window_and_changes_nothing_by_being_shown() {
     }
     pictures.dedup();
     assert_eq!(pictures.len(), 1, "no panel pushes the viewport aside: {pictures:?}");
+}
+
+#[test]
+fn a_monkey_can_break_nothing_that_undo_cannot_mend() {
+    let keys = "W E R X F 0 1 3 Z G H L K C D A Y Delete Escape Space Period Home Tab Enter";
+    let keys: Vec<Key> = keys.split(' ').map(|name| Key::from_name(name).unwrap()).collect();
+    for (seed, size) in (0..).zip([[640.0, 480.0], [1000.0, 600.0]]) {
+        let (editor, folder) =
+            editing("objects = [{ name = 'a', rotation = [inf, 0, 0], keys = [{ time = 1e30 }] }]");
+        let (mut user, mut random) = (User::new(editor, size), Pcg32::new(seed, 1));
+        let mut below = |end: usize| random.next_u32() as usize % end;
+        for _ in 0..250 {
+            // Below the menus, so that it opens and saves no files.
+            let [from, to] = [(); 2].map(|()| {
+                pos2(below(size[0] as usize) as f32, 40.0 + below(size[1] as usize - 40) as f32)
+            });
+            let modifiers = [PLAIN, PLAIN, CTRL, Modifiers::SHIFT][below(4)];
+            match below(6) {
+                0 => user.holding(modifiers, |user| user.drag(&[from, from.lerp(to, 0.5), to])),
+                1 | 2 => user.press(modifiers, keys[below(keys.len())]),
+                3 => user.drag(&[user.picture.left_top() + vec2(below(330) as f32, -30.0)]),
+                _ => user.holding(modifiers, |user| user.drag(&[from])),
+            }
+        }
+        let mut editor = user.window.into_editor();
+        assert_eq!(folder.scene("a.toml.unsaved"), editor.scene);
+        while editor.can_undo() {
+            editor.undo();
+        }
+        assert_eq!(editor.scene, folder.scene("a.toml"));
+    }
 }
