@@ -145,8 +145,8 @@ fn a_saved_script_is_reloaded_in_its_new_mode() {
 #[test]
 #[cfg(target_os = "linux")]
 fn with_no_display_the_message_names_render() {
-    let mut command = retrace(&Desk::new(), "");
-    command.current_dir(crate::support::root());
+    let desk = Desk::new();
+    let mut command = retrace(&desk, "");
     let output = command
         .env_remove("DISPLAY")
         .env_remove("WAYLAND_DISPLAY")

@@ -1,5 +1,5 @@
 //! The window's own work for each frame of a running demo: the guest, its history and analysis, the
-//! replay, the layout and egui's triangles. Only the GPU's part is left out.
+//! replay, the layout and egui's triangles. Handing those and the pictures to the GPU is left out.
 //!
 //! An argument picks the demos whose names contain it.
 

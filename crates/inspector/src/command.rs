@@ -184,10 +184,25 @@ pub enum WindowCommand {
     FullScreen,
     /// Saves the picture as a PNG.
     Screenshot,
-    /// Asks for a file to open.
-    Open,
+    /// Asks for a file, and does this with it.
+    Ask(Purpose),
     /// Gives the guest the inspector's keys too, or takes them back.
     Grab,
+}
+
+/// What a file is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// To run it.
+    OpenGuest,
+    /// To set the registers from it.
+    LoadTweak,
+    /// To hold the registers, for TWEAK.
+    SaveTweak,
+    /// To hold the registers and the palette, as a bus script.
+    SaveScript,
+    /// To hold the palette.
+    SavePalette,
 }
 
 impl From<WindowCommand> for Command {

@@ -6,7 +6,7 @@
 use retrace_machine::Key;
 
 use crate::shell::Keystroke;
-use crate::{Command, Panel, Step, Way, WindowCommand};
+use crate::{Command, Panel, Purpose, Step, Way, WindowCommand};
 
 /// What must hold besides the key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ macro_rules! bindings {
 }
 
 #[rustfmt::skip]
-pub const GROUPS: [(&str, &[Binding]); 5] = {
+pub const GROUPS: [(&str, &[Binding]); 6] = {
     use {Command::*, Way::*, WindowCommand::*};
     [
         ("Time", bindings! {
@@ -66,7 +66,6 @@ pub const GROUPS: [(&str, &[Binding]); 5] = {
             "Next machine": Ctrl M => NextMachine;
             "Next kind of snow": Ctrl N => NextSnow;
             "Restart": Ctrl R => Restart;
-            "Open a file": Ctrl O => Window(Open);
             "Mute": Ctrl U => Mute;
             "Give the guest every key": Ctrl G => Window(Grab);
         }),
@@ -91,6 +90,13 @@ pub const GROUPS: [(&str, &[Binding]); 5] = {
             "RAM": Ctrl DIGIT_8 => Window(Toggle(Panel::Ram));
             "Breakpoints": Ctrl DIGIT_9 => Window(Toggle(Panel::Breakpoints));
             "This help": Nothing F1 => Window(Help);
+        }),
+        ("Files", bindings! {
+            "Open a guest": Ctrl O => Window(Ask(Purpose::OpenGuest));
+            "Load a TWEAK file": Ctrl L => Window(Ask(Purpose::LoadTweak));
+            "Save a TWEAK file": Ctrl T => Window(Ask(Purpose::SaveTweak));
+            "Export a bus script": Ctrl X => Window(Ask(Purpose::SaveScript));
+            "Export the palette": Ctrl K => Window(Ask(Purpose::SavePalette));
         }),
     ]
 };

@@ -15,7 +15,7 @@ mod ui;
 mod views;
 
 pub use catalogue::{Catalogue, Demo, Opener, Origin, Request, Variant};
-pub use command::{Command, Panel, Step, View, Way, WindowCommand};
+pub use command::{Command, Panel, Purpose, Step, View, Way, WindowCommand};
 pub use model::{Breakpoint, Cursor, Inspector, Marker, Run};
 pub use shell::WindowError;
 pub use ui::Window;

@@ -136,6 +136,7 @@ impl Inspector {
     pub fn open(&mut self, request: Request) -> bool {
         let opened = self.start(vec![request]);
         if opened {
+            self.pause_at = None;
             self.resume();
         }
         opened

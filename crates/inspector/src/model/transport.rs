@@ -49,12 +49,6 @@ impl Inspector {
         self.slowdown
     }
 
-    /// Stops time.
-    fn pause(&mut self) {
-        self.running = false;
-        self.hush();
-    }
-
     /// Lets go of the keys, the sound device and any time owed, while [`play`](Self::play) is not
     /// being called.
     pub(crate) fn hush(&mut self) {
@@ -103,14 +97,15 @@ impl Inspector {
             .take_if(|frames| self.runs[0].cursor().beam().frame + 1 >= *frames)
             .is_some()
         {
-            self.pause();
+            self.go_to(goal);
         }
     }
 
     /// Pauses at a moment, or at the nearest one kept. A later one than the guest has reached
     /// runs it on.
     pub fn go_to(&mut self, time: Nanos) {
-        self.pause();
+        self.running = false;
+        self.hush();
         self.seek(time);
     }
 

@@ -98,7 +98,10 @@ impl WindowError {
 
 /// Opens a window on `app`, and returns when it closes. A process can do this once.
 pub fn run(title: &str, app: &mut dyn App) -> Result<(), WindowError> {
-    let events = EventLoop::with_user_event().build().map_err(WindowError::no_display)?;
+    // winit panics if the keyboard's library is missing.
+    let events = std::panic::catch_unwind(|| EventLoop::with_user_event().build())
+        .map_err(|_| WindowError::no_display("a library is missing"))?
+        .map_err(WindowError::no_display)?;
     let (context, proxy) = (theme::context(), events.create_proxy());
     context.set_request_repaint_callback(move |request| {
         if let Some(due) = Instant::now().checked_add(request.delay) {

@@ -183,10 +183,11 @@ pub fn error(context: &Context, inspector: &Inspector, intents: &mut Vec<Intent>
 }
 
 pub fn notice(context: &Context, text: &str) {
-    let area = egui::Area::new("notice".into()).anchor(Align2::CENTER_TOP, [0.0, 62.0]);
-    area.order(egui::Order::Tooltip).interactable(false).fade_in(false).show(context, |ui| {
-        egui::Frame::popup(ui.style()).fill(theme::RAISED).show(ui, |ui| {
-            ui.add(egui::Label::new(RichText::new(text).color(theme::BRIGHT)).extend());
-        });
-    });
+    let painter = context.layer_painter(egui::LayerId::new(egui::Order::Tooltip, "notice".into()));
+    let (room, font) = (context.content_rect(), egui::TextStyle::Body.resolve(&context.style()));
+    let text = painter.layout(text.into(), font, theme::BRIGHT, room.width() - 80.0);
+    let rect =
+        Align2::CENTER_TOP.anchor_size(room.center_top() + egui::vec2(0.0, 72.0), text.size());
+    painter.add(egui::Frame::popup(&context.style()).fill(theme::RAISED).paint(rect));
+    painter.galley(rect.min, text, theme::BRIGHT);
 }

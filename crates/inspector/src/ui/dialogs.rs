@@ -10,20 +10,10 @@ use retrace_vga::Card;
 use rfd::FileDialog;
 
 use crate::shell::Errand;
-use crate::{Inspector, Run, files};
+use crate::{Inspector, Purpose, Run, files};
 
 /// Nobody cancels a dialog this soon: there was none.
 const NEVER_SHOWN: Duration = Duration::from_millis(300);
-
-/// What a dialog is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    OpenGuest,
-    LoadTweak,
-    SaveTweak,
-    SaveScript,
-    SavePalette,
-}
 
 /// A file dialog that is open.
 pub struct Dialog {

@@ -11,7 +11,7 @@ use super::Intent;
 use super::caption::key_list;
 use super::controls::explained;
 use crate::shell::{Pictures, Player, theme, widgets};
-use crate::{Catalogue, Demo, Inspector, WindowCommand};
+use crate::{Catalogue, Demo, Inspector, Purpose, WindowCommand};
 
 const LEAST_CARD_WIDTH: f32 = 236.0;
 const WIDEST_PAGE: f32 = 1500.0;
@@ -243,7 +243,7 @@ fn masthead(ui: &mut Ui, inspector: &Inspector, intents: &mut Vec<Intent>) {
             button(
                 "Open a file…",
                 "A DOS program, bus script, picture, module, model or scene",
-                WindowCommand::Open,
+                WindowCommand::Ask(Purpose::OpenGuest),
             );
             if let Some(run) = inspector.run() {
                 button(

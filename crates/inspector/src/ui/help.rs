@@ -23,7 +23,7 @@ pub fn show(context: &Context, inspector: &Inspector) -> bool {
 ui.set_width(ui.available_width() - 10.0); // Clear of the scroll bar.
             ui.columns(count, |columns| {
                 for (place, (title, bindings)) in keys::GROUPS.into_iter().enumerate() {
-                    let ui = &mut columns[[0, 0, 1, 1, 2][place].min(count - 1)];
+                    let ui = &mut columns[(place / 2).min(count - 1)];
 ui.add_space(6.0);
                     widgets::section(ui, title);
                     for binding in bindings {

@@ -22,9 +22,9 @@ use retrace_vga::Nanos;
 
 use crate::shell::{App, FileWatch, Keystroke, Pictures, theme};
 use crate::{
-    Breakpoint, Command, Inspector, Origin, Request, Run, View, WindowCommand, files, keys,
+    Breakpoint, Command, Inspector, Origin, Purpose, Request, Run, View, WindowCommand, files, keys,
 };
-use dialogs::{Dialog, Purpose};
+use dialogs::Dialog;
 use gallery::Gallery;
 use panels::Panels;
 use screen::Screens;
@@ -45,7 +45,7 @@ enum Intent {
     Toggle(Breakpoint),
     Edit(Edit),
     Input(Input),
-    Ask(Purpose),
+
     DismissError,
 }
 
@@ -144,8 +144,13 @@ impl Window {
             WindowCommand::FullScreen => {
                 context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full_screen(context)));
             }
-            WindowCommand::Screenshot => dialogs::screenshot(&mut self.inspector),
-            WindowCommand::Open => self.ask(context, Purpose::OpenGuest),
+            WindowCommand::Screenshot if !self.in_gallery => {
+                dialogs::screenshot(&mut self.inspector)
+            }
+            WindowCommand::Ask(purpose) if purpose == Purpose::OpenGuest || !self.in_gallery => {
+                self.dialog.get_or_insert_with(|| Dialog::open(context, purpose, &self.inspector));
+            }
+            WindowCommand::Ask(_) | WindowCommand::Screenshot => {}
             WindowCommand::Grab => self.grabbed ^= true,
         }
     }
@@ -163,14 +168,10 @@ impl Window {
             Intent::Toggle(breakpoint) => self.inspector.toggle(breakpoint),
             Intent::Edit(edit) => self.inspector.edit([edit]),
             Intent::Input(input) => return self.inspector.input(input),
-            Intent::Ask(purpose) => self.ask(context, purpose),
+
             Intent::DismissError => self.inspector.error = None,
         }
         context.request_repaint();
-    }
-
-    fn ask(&mut self, context: &Context, purpose: Purpose) {
-        self.dialog.get_or_insert_with(|| Dialog::open(context, purpose, &self.inspector));
     }
 
     fn open(&mut self, request: Request) {

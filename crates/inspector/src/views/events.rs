@@ -1,6 +1,6 @@
 //! Each access of a frame, at the place where the beam was.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use retrace_machine::{Action, Direction, Event, Mark, Transfer};
 use retrace_vga::{BLACK, Beam, Card, Colour, Frame, Nanos, Timing, port};
@@ -141,8 +141,8 @@ struct Plot {
     /// The displayed area, in pixels of the map.
     displayed: [usize; 2],
     pixels_a_nano: f64,
-    /// Each pixel in the order in which the beam crosses them, so that a stretch of time is a run.
-    cells: Vec<Option<EventKind>>,
+    /// Runs of pixels, counted in the order in which the beam crosses them.
+    stretches: Vec<(EventKind, Range<usize>)>,
     points: Vec<(EventKind, [usize; 2])>,
 }
 
@@ -154,7 +154,7 @@ impl Plot {
             width,
             displayed: [dots / DOTS_A_PIXEL, lines],
             pixels_a_nano: f64::from(timing.dot_clock_hz) / 1e9 / DOTS_A_PIXEL as f64,
-            cells: vec![None; width * timing.vertical.total],
+            stretches: Vec::new(),
             points: Vec::new(),
         }
     }
@@ -172,8 +172,16 @@ impl Plot {
     fn stretch(&mut self, kind: EventKind, [x, y]: [usize; 2], nanos: u64) {
         let (first, length) =
             (y * self.width + x, 1 + (nanos as f64 * self.pixels_a_nano) as usize);
-        let end = (first + length).min(self.cells.len());
-        self.cells[first.min(end)..end].fill(Some(kind));
+        match self.stretches.last_mut() {
+            Some((same, last)) if *same == kind && first <= last.end => {
+                last.end = last.end.max(first + length)
+            }
+            Some((_, last)) if first < last.end => {
+                last.end = first.max(last.start);
+                self.stretches.push((kind, first..first + length));
+            }
+            _ => self.stretches.push((kind, first..first + length)),
+        }
     }
 
     /// A transfer's pace holds to the edge of the displayed area, or to the end of the line.
@@ -193,12 +201,12 @@ impl Plot {
 
     /// Stretches tint the backdrop, so that the raster shows through them. Points are solid.
     fn draw(mut self, picture: &mut Frame) {
-        let mut rest = &mut picture.pixels[..];
-        for run in self.cells.chunk_by(PartialEq::eq) {
-            let pixels = rest.split_off_mut(..run.len()).unwrap_or_default();
-            if let Some(tint) = run[0].map(|kind| dimmed(opaque(kind.colour()), 1) & !BLACK) {
-                pixels.iter_mut().for_each(|pixel| *pixel = dimmed(*pixel, 1) + tint);
-            }
+        for (kind, stretch) in self.stretches {
+            let [start, end] = [stretch.start, stretch.end].map(|at| at.min(picture.pixels.len()));
+            let tint = dimmed(opaque(kind.colour()), 1) & !BLACK;
+            picture.pixels[start..end]
+                .iter_mut()
+                .for_each(|pixel| *pixel = dimmed(*pixel, 1) + tint);
         }
         self.points.sort_by_key(|&(kind, _)| kind);
         for (kind, [x, y]) in self.points {

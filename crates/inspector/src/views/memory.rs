@@ -72,7 +72,11 @@ impl Layout {
             for cell in (0..self.pitch).step_by(MOST_CELLS) {
                 let mut scanner = self.scanner(card, (row * self.pitch + cell) as u16);
                 let origin = [cell * width, (row - rows.start) * height];
-                let dots = vec![0; MOST_CELLS.min(self.pitch - cell) * 9];
+                let dots = vec![
+                    0;
+                    MOST_CELLS.min(self.pitch - cell)
+                        * usize::from(card.registers().character_dots())
+                ];
                 scan_frame(&mut scanner, &mut Tile { frame: &mut frame, origin, width, dots });
             }
         }
@@ -196,12 +200,17 @@ impl Screen for Tile<'_> {
     fn span(&mut self, span: &Span<'_>) {
         let ([x, y], line) = (self.origin, span.scanline());
         if line < MOST_LINES && y + line < self.frame.height {
+            let row = &mut self.frame.pixels[(y + line) * self.frame.width..][x..self.frame.width];
+            let (pixels, registers) =
+                (row.len().min(MOST_CELLS * self.width), span.card().registers());
+            if !registers.is(reg::EIGHT_BIT_PIXELS) {
+                return span.draw(&mut row[..pixels]);
+            }
             span.draw(&mut self.dots);
-            let dots_a_pixel = usize::from(span.card().registers().character_dots()) / self.width;
-            let row = &mut self.frame.pixels[(y + line) * self.frame.width..][..self.frame.width];
-            let pixels = row[x..].iter_mut().take(MOST_CELLS * self.width);
-            for (pixel, dots) in pixels.zip(self.dots.chunks_exact(dots_a_pixel)) {
-                *pixel = dots[0];
+            // Two dots make a pixel, and a ninth dot makes none.
+            let cells = self.dots.chunks_exact(registers.character_dots().into());
+            for (pixels, dots) in row[..pixels].as_chunks_mut().0.iter_mut().zip(cells) {
+                *pixels = [dots[0], dots[2], dots[4], dots[6]];
             }
         }
     }

@@ -7,9 +7,9 @@ use retrace_vga::colour;
 use super::hint;
 use crate::shell::theme;
 use crate::ui::controls::rgb;
-use crate::ui::dialogs::Purpose;
 use crate::ui::marks::{self, Grid};
 use crate::ui::{Intent, Scene};
+use crate::{Purpose, WindowCommand};
 
 #[derive(Default)]
 pub struct Palette {
@@ -62,10 +62,11 @@ impl Palette {
             ui.weak("Entry");
             ui.add(egui::DragValue::new(&mut self.picked));
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                if ui.button("Export…").on_hover_text("As a JASC .pal or GIMP .gpl file").clicked()
-                {
-                    scene.intend(Intent::Ask(Purpose::SavePalette));
-                }
+                scene.bind(
+                    ui.button("Export…"),
+                    "As a JASC .pal or GIMP .gpl file",
+                    WindowCommand::Ask(Purpose::SavePalette),
+                );
             });
         });
         ui.spacing_mut().slider_width = ui.available_width() - 104.0;

@@ -7,8 +7,8 @@ use retrace_vga::{Field, Meaning, Register, Unit};
 use super::hint;
 use crate::shell::theme;
 use crate::ui::controls::{hex, menu};
-use crate::ui::dialogs::Purpose;
 use crate::ui::{Intent, Scene};
+use crate::{Purpose, WindowCommand};
 
 /// Where a register's name, and its fields under it, begin.
 const INDENT: f32 = 24.0;
@@ -56,9 +56,7 @@ impl RegisterList {
                     ("Save a TWEAK file…", Purpose::SaveTweak),
                     ("Export a bus script…", Purpose::SaveScript),
                 ] {
-                    if ui.button(label).clicked() {
-                        scene.intend(Intent::Ask(purpose));
-                    }
+                    scene.item(ui, label, false, WindowCommand::Ask(purpose));
                 }
             });
             hint(ui, "Drag or click to edit. Amber: changed this frame.");
