@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{FloatExt, IVec2, Vec2};
+use rayon::prelude::*;
 
 use crate::model::{Blend, Layer, Pattern, Texture};
 use crate::random::Random;
@@ -20,15 +21,13 @@ impl Image {
 
     /// Lays a texture's layers one over another.
     pub fn generate(texture: &Texture) -> Self {
-        let mut values = vec![0.0; Self::SIDE * Self::SIDE];
-        for layer in &texture.layers {
-            let painter = Painter::new(layer);
-            for (index, value) in values.iter_mut().enumerate() {
-                let texel = Vec2::new((index % Self::SIDE) as f32, (index / Self::SIDE) as f32);
-                *value = painter.over(*value, (texel + 0.5) / Self::SIDE as f32);
-            }
-        }
-        Self { values }
+        let painters: Vec<Painter<'_>> = texture.layers.iter().map(Painter::new).collect();
+        let value = |index: usize| {
+            let texel = Vec2::new((index % Self::SIDE) as f32, (index / Self::SIDE) as f32);
+            let uv = (texel + 0.5) / Self::SIDE as f32;
+            painters.iter().fold(0.0, |below, painter| painter.over(below, uv))
+        };
+        Self { values: (0..Self::SIDE * Self::SIDE).into_par_iter().map(value).collect() }
     }
 
     /// The values as they are seen, row by row from the top.
@@ -139,19 +138,23 @@ impl<'a> Painter<'a> {
         self.points[usize::from(self.shuffle[usize::from(column.wrapping_add(cell.y as u8))])]
     }
 
+    /// The height, at a point `within` a cell, of the random plane through one of its corners.
+    #[inline(always)]
+    fn slope(&self, cell: IVec2, within: Vec2, corner: IVec2, period: IVec2) -> f32 {
+        (self.point(cell + corner, period) * 2.0 - 1.0).dot(within - corner.as_vec2())
+    }
+
     /// Octaves of gradient noise, each reshaped by `shape` and half as strong as the last.
     fn fractal(&self, uv: Vec2, repeats: IVec2, octaves: u32, shape: impl Fn(f32) -> f32) -> f32 {
         let octave = |octave: u32| {
             let period = repeats << octave;
             // Shifted, or every octave would be zero at the same lattice points.
             let (cell, within) = split(uv * period.as_vec2() + 0.31 * octave as f32);
-            let slope = |x: i32, y: i32| {
-                let gradient = self.point(cell + IVec2::new(x, y), period) * 2.0 - 1.0;
-                gradient.dot(within - IVec2::new(x, y).as_vec2())
-            };
+            let slope = |x: i32, y: i32| self.slope(cell, within, IVec2::new(x, y), period);
             let ease = within * within * (3.0 - 2.0 * within);
-            let row = |y: i32| slope(0, y).lerp(slope(1, y), ease.x);
-            shape(row(0).lerp(row(1), ease.y)) / (1 << octave) as f32
+            let (below, above) =
+                (slope(0, 0).lerp(slope(1, 0), ease.x), slope(0, 1).lerp(slope(1, 1), ease.x));
+            shape(below.lerp(above, ease.y)) / (1 << octave) as f32
         };
         (0..octaves).map(octave).sum()
     }
