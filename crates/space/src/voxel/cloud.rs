@@ -10,7 +10,7 @@ use crate::Bounds;
 pub(super) const LANES: usize = 8;
 
 /// The most points in a brick. Fewer would cull more closely, and cost more to place.
-const BRICK_POINTS: usize = 2048;
+const BRICK_POINTS: usize = 4096;
 
 /// A brick's side is at most 256 cells, so that a point's place in it is three bytes.
 const BRICK_SIDE_BITS: u32 = 8;
