@@ -91,6 +91,7 @@ pub struct Pace {
 }
 
 impl Pace {
+    #[inline]
     const fn new(idle: u16, fetching: u16) -> Self {
         Self { idle, fetching }
     }

@@ -112,7 +112,7 @@ impl Shifter<'_> {
     }
 
     /// The offsets that feed `cells`, if they are evenly spaced and each is loaded once.
-    #[inline]
+    #[inline(always)]
     pub fn linear_offsets(self, cells: &Range<usize>) -> Option<Range<usize>> {
         let registers = self.card.registers();
         let (first, last) =
