@@ -89,11 +89,6 @@ impl Song {
         self.score.raw_orders()
     }
 
-    /// The samples' names, where authors also leave messages.
-    pub fn sample_names(&self) -> impl Iterator<Item = &str> {
-        (0..self.score.raw_sample_count()).filter_map(|i| Some(self.score.raw_sample(i)?.name))
-    }
-
     /// A cell for each channel; none if there is no such row.
     pub fn row(&self, pattern: usize, row: usize) -> impl Iterator<Item = Cell> {
         let slots = self.score.raw_pattern(pattern).and_then(|rows| rows.get(row));

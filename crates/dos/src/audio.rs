@@ -68,7 +68,7 @@ impl Effect {
                     }
                 }
                 Wave::Triangle => (4 * phase - 2 * CYCLE).abs() * PEAK / CYCLE - PEAK,
-                Wave::Noise => i64::from(noise as i32) * PEAK >> 30,
+                Wave::Noise => (i64::from(noise as i32) * PEAK) >> 30,
             };
             (level * (length - age) / length) as i16
         }))

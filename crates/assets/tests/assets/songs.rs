@@ -47,7 +47,7 @@ fn a_module_without_a_tag_may_have_control_codes_in_its_names() {
     let tagged = module();
     let mut file = [&tagged[..470], &tagged[950..1080], &tagged[HEADER_BYTES..]].concat();
     file[20] = 0x16;
-    assert_eq!(Song::decode(&file).unwrap().sample_names().count(), 15);
+    assert_eq!(Song::decode(&file).unwrap().row(0, 0).nth(1).unwrap().effect, 0xC30);
 }
 
 #[test]

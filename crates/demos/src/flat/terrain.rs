@@ -85,9 +85,7 @@ impl Land {
 }
 
 fn colours() -> Colours {
-    let mix = |from: [u8; 3], to: [u8; 3], part: u8, whole: u8| {
-        palette::blend(&[from; 256], &[to; 256], part.into(), whole.into())[0]
-    };
+    let mix = |from, to, part: u8, whole: u8| palette::mix(from, to, part.into(), whole.into());
     std::array::from_fn(|entry| match entry as u8 {
         sky @ SKY.. => mix(HAZE, ZENITH, sky - SKY, 15),
         land => {

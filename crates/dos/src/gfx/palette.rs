@@ -35,13 +35,16 @@ pub fn load(pc: &mut Pc, first: u8, colours: &[[u8; 3]]) {
     }
 }
 
-/// The colours that are `step / steps` of the way from one palette to another.
+/// The colour that is `step / steps` of the way from one to another.
+pub fn mix(from: [u8; 3], to: [u8; 3], step: u32, steps: u32) -> [u8; 3] {
+    let (step, steps) = if step < steps { (step, steps) } else { (1, 1) };
+    let level = |a: u8, b: u8| u32::from(a) * (steps - step) + u32::from(b) * step;
+    std::array::from_fn(|primary| ((level(from[primary], to[primary]) + steps / 2) / steps) as u8)
+}
+
+/// The same for a whole palette.
 pub fn blend(from: &Colours, to: &Colours, step: u32, steps: u32) -> Colours {
-    let steps = steps.max(1);
-    let step = step.min(steps);
-    let mix =
-        |a: u8, b: u8| (u32::from(a) * (steps - step) + u32::from(b) * step + steps / 2) / steps;
-    std::array::from_fn(|entry| std::array::from_fn(|i| mix(from[entry][i], to[entry][i]) as u8))
+    std::array::from_fn(|entry| mix(from[entry], to[entry], step, steps))
 }
 
 /// Changes from one palette to another in `steps` loads.

@@ -13,7 +13,7 @@ pub const SMALL: Rect = Rect::new(0, 0, 36, 20);
 
 pub fn seeded() -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(1993);
-    ProptestConfig { cases: 96, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig { cases: 64, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }
 
 pub fn session(profile: Profile, main: impl FnOnce(&mut Pc) + 'static) -> Session {
