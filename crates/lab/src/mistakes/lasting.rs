@@ -21,6 +21,10 @@ pub(super) trait State: Default {
     /// What is wrong, if the card is in the state.
     fn fault(&self, card: &Card) -> Option<String>;
 
+    fn restart(&mut self, _mode: u8) {
+        *self = Self::default();
+    }
+
     fn port(&mut self, _target: PortTarget, _byte: u8) {}
     fn write(&mut self, _card: &Card, _access: &Access) {}
 }
@@ -51,6 +55,11 @@ impl<S: State> Lasting<S> {
 
 impl<S: State> Rule for Lasting<S> {
     const DEFINITION: Definition = S::DEFINITION;
+
+    fn restart(&mut self, mode: u8) {
+        (self.culprit, self.age) = (None, 0);
+        self.state.restart(mode);
+    }
 
     #[inline]
     fn port(&mut self, _: &mut Context<'_>, target: PortTarget, byte: u8) {

@@ -103,8 +103,8 @@ macro_rules! rules {
             }
 
             /// Starts every rule afresh. What they have found is kept.
-            fn restart(&mut self) {
-                $(self.$name.0 = Default::default();)*
+            fn restart(&mut self, mode: u8) {
+                $(self.$name.0.restart(mode);)*
             }
 
             fn found(&self) -> Vec<Mistake> {
@@ -234,8 +234,8 @@ impl Mistakes {
     }
 
     fn mark(&mut self, event: &Event, card: &Card, mark: Mark) {
-        if let Mark::ModeSet(_) = mark {
-            self.rules.restart();
+        if let Mark::ModeSet(mode) = mark {
+            self.rules.restart(mode);
         }
         self.tell(Hook::Mark(mark), event, card);
         match mark {

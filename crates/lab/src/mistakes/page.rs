@@ -23,6 +23,11 @@ impl Page {
         )
     }
 
+    /// The same, from the start address as written, which the card may not have taken yet.
+    pub fn requested(registers: &Registers) -> Option<Self> {
+        Self::at(registers, registers.start_address())
+    }
+
     /// What is shown below the split, if there is one.
     pub fn below_split(registers: &Registers) -> Option<Self> {
         let lines = registers.vertical_display_end().saturating_sub(registers.line_compare());
@@ -88,5 +93,21 @@ impl Page {
     /// Whether going from one to the other is a flip, and not a scroll.
     pub fn is_apart_from(self, other: Self) -> bool {
         2 * self.shared_with(other) < self.rows * self.width
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shared_addresses_are_those_that_both_pages_show() {
+        let page = |start: usize, rows: usize| Page { start, rows, pitch: 10, width: 7, step: 4 };
+        let top = page(0x3FF0, 5); // It wraps round the end of memory.
+        for start in (0x3FC0..0x4000).chain(0..0x40) {
+            let other = page(start, 3);
+            let both = (0..=u16::MAX).step_by(4).filter(|&at| top.shows(at) && other.shows(at));
+            assert_eq!(top.shared_with(other), both.count(), "{start:04X}");
+        }
     }
 }

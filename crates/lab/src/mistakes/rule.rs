@@ -18,10 +18,14 @@ pub(super) struct Definition {
     pub fix: &'static str,
 }
 
-/// Watches for one mistake. Each hook comes before the access is made, and a mode set starts every
-/// rule afresh.
+/// Watches for one mistake. Each hook comes before the access is made.
 pub(super) trait Rule: Default {
     const DEFINITION: Definition;
+
+    /// The BIOS has set a mode.
+    fn restart(&mut self, _mode: u8) {
+        *self = Self::default();
+    }
 
     /// A byte goes to one of the card's ports.
     fn port(&mut self, _cx: &mut Context<'_>, _target: PortTarget, _byte: u8) {}

@@ -158,6 +158,7 @@ fn page_overlap() {
 
 #[test]
 fn scanout_wrap() {
+    assert_twins("scanout-wrap", "mode 13h\n@", "outw 3D4h 020Ch # cause", &["outw 3D4h 010Ch"]);
     let text = format!("{MODE_Y}\n@\ndelay 100000");
     assert_twins("scanout-wrap", &text, "outw 3D4h 0C20Ch # cause", &["outw 3D4h 0C10Ch 800Dh"]);
 }
@@ -337,6 +338,8 @@ fn half_unchained() {
 
 #[test]
 fn stale_planes() {
+    let text = "@\nmode 13h\noutw 3C4h 0604h # cause\noutw 3D4h 0014h 0E317h";
+    assert_twins("stale-planes", text, "mode 12h\nmode 3", &["mode 12h"]);
     let text = format!(
         "mode 13h\noutw 3C4h 0604h # cause\noutw 3D4h 0014h 0E317h\n@\nforever\n{WAIT}\nend"
     );

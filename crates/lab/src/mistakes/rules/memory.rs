@@ -201,6 +201,7 @@ impl Rule for WriteOffScreen {
 pub struct VramReadback {
     /// Reads in this frame that were not for the latches.
     reads: usize,
+    /// The first read ever to pass the limit. It stands for the rest, which are all as guilty.
     one_too_many: Option<Origin>,
 }
 
@@ -231,7 +232,8 @@ impl Rule for VramReadback {
     }
 
     fn frame(&mut self, cx: &mut Context<'_>) {
-        if let Self { reads, one_too_many: Some(reader) } = std::mem::take(self) {
+        let reads = std::mem::take(&mut self.reads);
+        if let Some(reader) = self.one_too_many.filter(|_| reads > Self::MOST_READS) {
             cx.log.add(reader, || format!("display memory was read {reads} times in one frame, at about 1 µs each on an ISA card"));
         }
     }

@@ -43,6 +43,9 @@ impl State for HalfUnchained {
 pub struct StalePlanes {
     /// For each offset, a bit for each plane that has not been written. Empty until unchained.
     stale: Vec<u8>,
+    /// Whether a 16-colour mode has cleared all the planes, with only mode 13h set since. Abrash
+    /// sets mode 12h first for this.
+    cleared: bool,
 }
 
 impl State for StalePlanes {
@@ -54,12 +57,19 @@ impl State for StalePlanes {
         fix: "after unchaining, clear all 64 KB with Map Mask 0Fh",
     };
 
+    fn restart(&mut self, mode: u8) {
+        let cleared = (0x0D..=0x12).contains(&mode) || (mode == 0x13 && self.cleared);
+        *self = Self { stale: Vec::new(), cleared };
+    }
+
     #[inline]
     fn answers_for(&mut self, card: &Card, write: RegisterWrite) -> bool {
         let unchains = write.register == reg::MEMORY_MODE
             && write.changed & !write.value & reg::CHAIN_4.mask != 0;
-        let first_time =
-            unchains && self.stale.is_empty() && card.registers().is(reg::EIGHT_BIT_PIXELS);
+        let first_time = unchains
+            && !self.cleared
+            && self.stale.is_empty()
+            && card.registers().is(reg::EIGHT_BIT_PIXELS);
         if first_time {
             self.stale = [0, 0xF, 0xF, 0xF].repeat(PLANE_SIZE / 4);
         }
@@ -80,7 +90,7 @@ impl State for StalePlanes {
         let shown = registers.video_on()
             && registers.is(reg::EIGHT_BIT_PIXELS)
             && registers.fetch_step() == 1;
-        let page = Page::at(registers, card.vertical().latched_start).filter(|_| shown)?;
+        let page = Page::requested(registers).filter(|_| shown)?;
         let is_stale =
             |row: Range<usize>| self.stale[row].iter().fold(0, |any, stale| any | stale) != 0;
         let row = page.row_offsets().position(is_stale)?;

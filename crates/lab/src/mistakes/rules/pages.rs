@@ -1,16 +1,12 @@
 //! Mistakes with the start address, and with where pages lie.
 
+use retrace_machine::Mark;
 use retrace_vga::{Card, Nanos, Register, reg};
 
 use super::*;
 
 fn is_start_address(register: Register) -> bool {
     matches!(register, reg::START_ADDRESS_HIGH | reg::START_ADDRESS_LOW)
-}
-
-/// The page that the card has latched.
-fn latched_page(card: &Card) -> Option<Page> {
-    Page::at(card.registers(), card.vertical().latched_start)
 }
 
 /// A page is written after the flip away from it, while the beam has still to show it.
@@ -38,7 +34,8 @@ impl Rule for FlipNotAwaited {
         if is_start_address(write.register) && write.changed != 0 {
             let mut registers = *cx.card.registers();
             registers.set(write.register, write.value);
-            let pages = latched_page(cx.card).zip(Page::at(&registers, registers.start_address()));
+            let pages = Page::at(&registers, cx.card.vertical().latched_start)
+                .zip(Page::requested(&registers));
             self.0 = pages.filter(|(old, new)| old.is_apart_from(*new)).map(|(old, new)| Flip {
                 origin: cx.here(),
                 latches: cx.run.latches,
@@ -156,7 +153,7 @@ impl Rule for PageOverlap {
     }
 
     #[inline]
-    fn mark(&mut self, cx: &mut Context<'_>, mark: retrace_machine::Mark) {
+    fn mark(&mut self, cx: &mut Context<'_>, mark: Mark) {
         self.under_split.mark(cx, mark);
     }
 
@@ -200,7 +197,8 @@ impl State for PageUnderSplit {
     }
 
     fn fault(&self, card: &Card) -> Option<String> {
-        let (page, bar) = (latched_page(card)?, Page::below_split(card.registers())?);
+        let (page, bar) =
+            (Page::requested(card.registers())?, Page::below_split(card.registers())?);
         (page.shared_with(bar) > 0).then(|| {
             format!(
                 "the page at {:04X}h overlaps the area below the split, which ends at {:04X}h",
@@ -213,13 +211,40 @@ impl State for PageUnderSplit {
 
 /// The beam runs off the end of display memory.
 #[derive(Default)]
-pub struct ScanoutWrap(Option<Origin>);
+pub struct ScanoutWrap {
+    moved: Option<Origin>,
+    /// Frames that have wrapped. A half-written address can account for one or two.
+    frames: u32,
+}
+
+impl ScanoutWrap {
+    const CONVINCING: u32 = 3;
+
+    fn look(&mut self, cx: &mut Context<'_>, frames: u32) {
+        let registers = cx.card.registers();
+        // Between chained and unchained, the pitch means nothing.
+        let coherent = registers.is(reg::CHAIN_4) == registers.is(reg::DWORD_MODE);
+        if let Some(origin) = self.moved
+            && let Some(page) = Page::requested(registers).filter(|page| coherent && page.wraps())
+        {
+            self.frames = self.frames.saturating_add(frames);
+            if self.frames >= Self::CONVINCING {
+                cx.log.add(origin, || {
+                    format!(
+                        "from {:04X}h, the picture runs past the end of display memory",
+                        page.start
+                    )
+                });
+            }
+        }
+    }
+}
 
 impl Rule for ScanoutWrap {
     const DEFINITION: Definition = Definition {
         name: "scanout-wrap",
         severity: Warning,
-        threshold: 3,
+        threshold: 1,
         effect: "a card with more memory does not wrap, and shows garbage",
         fix: "scroll within memory, or wrap with the split screen",
     };
@@ -228,20 +253,18 @@ impl Rule for ScanoutWrap {
     fn register(&mut self, cx: &mut Context<'_>, write: RegisterWrite) {
         if write.changed != 0 && (is_start_address(write.register) || write.register == reg::OFFSET)
         {
-            self.0 = Some(cx.here());
+            self.moved = Some(cx.here());
+        }
+    }
+
+    #[inline]
+    fn mark(&mut self, cx: &mut Context<'_>, mark: Mark) {
+        if let Mark::Exit(_) = mark {
+            self.look(cx, Self::CONVINCING); // Its last picture stays up.
         }
     }
 
     fn frame(&mut self, cx: &mut Context<'_>) {
-        let registers = cx.card.registers();
-        // Between chained and unchained, the pitch means nothing.
-        let coherent = registers.is(reg::CHAIN_4) == registers.is(reg::DWORD_MODE);
-        if let Some(origin) = self.0
-            && let Some(page) = latched_page(cx.card).filter(|page| coherent && page.wraps())
-        {
-            cx.log.add(origin, || {
-                format!("from {:04X}h, the picture runs past the end of display memory", page.start)
-            });
-        }
+        self.look(cx, 1);
     }
 }
