@@ -80,7 +80,7 @@ fn set_up(pc: &mut Pc, caption: &str) -> Page {
     pc.outp(0x3C0, 0x20 | 0x10);
     pc.outp(0x3C0, 0x61); // Attribute Mode Control: no panning below the split.
 
-    palette::load(pc, 0, &palette_of(&[NIGHT, WALLS, LAMPS, WATER, STEEL]));
+    pc.outp(0x3C6, 0x00); // PEL Mask: every pixel is colour 0 until the drawing is done.
     let mut panel = Bitmap::from_fn(320, BAR_ROWS, |at @ (_, y)| {
         STEEL.shade(if y == 0 { 1.0 } else { 0.5 - y as f32 / 30.0 }, at)
     });
@@ -90,6 +90,8 @@ fn set_up(pc: &mut Pc, caption: &str) -> Page {
     for left in [0, PERIOD] {
         city.canvas(pc).put(&skyline, (left, 0));
     }
+    palette::load(pc, 0, &palette_of(&[NIGHT, WALLS, LAMPS, WATER, STEEL]));
+    pc.outp(0x3C6, 0xFF);
     pc.done();
     bar
 }

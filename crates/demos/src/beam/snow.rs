@@ -3,11 +3,11 @@
 //! An early DAC cannot look up a pixel while it stores a colour. The CGA could not fetch a character
 //! while the CPU used its memory; no VGA has that fault, so the card borrows it for these variants.
 
-use retrace_dos::gfx::palette::Colours;
+use retrace_dos::gfx::palette::{self, Colours};
 use retrace_dos::gfx::{Bitmap, Font};
 use retrace_dos::{Pc, Snow, TEXT_VRAM, VRAM, Width};
 
-use super::paint::{Ramp, headline, palette_of, wave};
+use super::paint::{Ramp, headline, palette_of, scatter, wave};
 use crate::{Demo, Variant};
 
 pub const DEMO: Demo = Demo {
@@ -42,6 +42,11 @@ pub const DEMO: Demo = Demo {
 const COLOUR_CYCLES: u32 = 380;
 const CHARACTER_CYCLES: u32 = 170;
 
+/// Real code takes longer over some data than over other, which is what scatters the specks.
+fn about(cycles: u32, data: u32) -> u32 {
+    (cycles as f32 * (0.6 + 0.8 * scatter((data as i32, 0)))) as u32
+}
+
 fn dac(pc: &mut Pc) {
     let mut colours = show_sea(pc, "Colours mixed as they are sent");
     loop {
@@ -50,7 +55,7 @@ fn dac(pc: &mut Pc) {
         pc.wait_until(0x3DA, 8, 8); // Blanking ends in 0.95 ms,
         pc.outp(0x3C8, 0);
         for [red, green, blue] in colours {
-            pc.spend(COLOUR_CYCLES + u32::from(green)); // and this loop takes 4.
+            pc.spend(about(COLOUR_CYCLES, u32::from_le_bytes([red, green, blue, 0]))); // and this loop takes 4.
             pc.outp(0x3C9, red);
             pc.outp(0x3C9, green);
             pc.outp(0x3C9, blue); // The DAC stores the colour now, and misses a pixel.
@@ -76,7 +81,7 @@ fn cga(pc: &mut Pc) {
     let mut text = Text::new(pc, "Written to a hidden page, at any time");
     for hidden in [0x1000, 0x0000].into_iter().cycle() {
         for (offset, &cell) in (hidden..).step_by(2).zip(text.next_screen()) {
-            pc.spend(CHARACTER_CYCLES);
+            pc.spend(about(CHARACTER_CYCLES, offset + u32::from(cell[0])));
             pc.poke_wide(TEXT_VRAM + offset, u16::from_le_bytes(cell).into(), Width::Word);
         }
         pc.done();
@@ -139,7 +144,7 @@ fn show_sea(pc: &mut Pc, caption: &str) -> Colours {
 
     let colours = palette_of(&[NIGHT, LETTERS, SEA]);
     pc.set_mode(0x13);
-    retrace_dos::gfx::palette::load(pc, 0, &colours);
+    palette::load(pc, 0, &colours);
     pc.poke_block(VRAM, picture.pixels(), Width::Word);
     pc.done();
     colours
