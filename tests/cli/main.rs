@@ -5,6 +5,8 @@ mod check;
 mod conformance;
 #[cfg(all(feature = "gallery", feature = "x86"))]
 mod docs;
+#[cfg(feature = "x86")]
+mod dos;
 #[cfg(feature = "gallery")]
 mod gallery;
 mod render;

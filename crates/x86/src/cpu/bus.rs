@@ -130,10 +130,15 @@ impl Bus<'_> {
     pub fn read(&mut self, address: u32, width: Width) -> u32 {
         let address = address & self.cpu.board.address_mask;
         if self.is_video(address) {
-            self.access(
+            let undisturbed = self.cpu.idle.is_undisturbed();
+            let value = self.access(
                 #[inline(always)]
                 |machine, site| machine.read(site, address, width),
-            )
+            );
+            if undisturbed {
+                self.cpu.idle.excuse_video_read();
+            }
+            value
         } else if width == Width::Byte || address + width.size() <= VIDEO_MEMORY.start {
             width.get(&self.machine.ram[..], address as usize)
         } else {

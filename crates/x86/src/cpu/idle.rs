@@ -41,6 +41,7 @@ struct Probe {
     /// Each byte that has been stored to, with what it held when the probe began.
     stores: Vec<(usize, u8)>,
     wait: Option<Wait>,
+    reads_video: bool,
     /// The beam's bits in the last status read, if there has been one.
     status: Option<u8>,
     /// A bit for each value of them that has brought the loop round.
@@ -83,6 +84,13 @@ impl Idle {
     pub fn excuse(&mut self, wait: Wait) {
         self.undisturbed = true;
         self.probe.wait = Some(wait);
+    }
+
+    /// Tiny programs keep their variables in display memory. A loop that reads one can be a wait,
+    /// but must be run, because the time of a read depends on the beam.
+    pub fn excuse_video_read(&mut self) {
+        self.undisturbed = true;
+        self.probe.reads_video = true;
     }
 
     #[inline(always)]
@@ -141,9 +149,11 @@ impl Cpu {
                 ((machine.now() - probe.began).0.max(1), probe.wait.unwrap_or(Wait::Timer));
             let rounds = (probe.horizon - machine.now()).0 / period;
             machine.mark(self.site(self.ip), Mark::Wait(wait));
-            machine.idle_until(machine.now() + Nanos(rounds * period));
             self.idle.disturb();
-            self.idle.probe_again_soon();
+            if !self.idle.probe.reads_video {
+                machine.idle_until(machine.now() + Nanos(rounds * period));
+                self.idle.probe_again_soon();
+            }
         } else if came_round && probe.state.registers != self.registers.values() {
             self.idle.disturb(); // A loop that counts.
         }
@@ -162,7 +172,8 @@ impl Bus<'_> {
 
         let probe = &self.cpu.idle.probe;
         let (last, began) = (probe.status, probe.began);
-        let repeated = last.filter(|_| probe.is_repeated_by(&state, self.machine));
+        let repeated =
+            last.filter(|_| !probe.reads_video && probe.is_repeated_by(&state, self.machine));
         let harmless = repeated.map_or(0, |bits| probe.harmless | 1 << bits);
         // A loop that goes round both in the display and outside it is waiting for the retrace.
         let mask = if harmless == 1 | 1 << NOT_DISPLAYING { VERTICAL_RETRACE } else { BEAM };

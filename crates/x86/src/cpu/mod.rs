@@ -17,6 +17,7 @@ mod idle;
 mod instructions;
 mod op;
 pub mod registers;
+mod slot;
 mod translate;
 mod watch;
 mod width;

@@ -9,6 +9,7 @@
 //! A handler ends by calling the next, which an optimised build turns into a jump.
 
 use std::cell::Cell;
+use std::hint::cold_path;
 
 use retrace_machine::{Machine, Width};
 
@@ -161,15 +162,19 @@ pub fn run_direct<
     code: &Code,
     ops: &[Op],
 ) {
-    let [op, next, ..] = ops else { return };
+    let [op, next, ..] = ops else { return cold_path() };
     match I::execute(&mut Exec::direct(cpu, machine, op, Form::of(BYTES, DST, SRC), FLAGS)) {
         Ok(Flow::Next) => (next.run)(cpu, machine, code, &ops[1..]),
         Ok(Flow::Jump(ip)) => jump(cpu, machine, code, op, ip),
         Ok(Flow::Branch) => branch(cpu, machine, code, op),
-        Err(_) if const { I::DRAWS && (SRC == MEMORY || !matches!(DST, REGISTER | HIGH)) } => {
-            run_drawing::<I, BYTES, DST, SRC>(cpu, machine, code, ops)
+        Err(_) => {
+            cold_path();
+            if const { I::DRAWS && (SRC == MEMORY || !matches!(DST, REGISTER | HIGH)) } {
+                run_drawing::<I, BYTES, DST, SRC>(cpu, machine, code, ops)
+            } else {
+                run_general(cpu, machine, code, ops)
+            }
         }
-        Err(_) => run_general(cpu, machine, code, ops),
     }
 }
 
@@ -181,7 +186,7 @@ fn run_drawing<I: Inlined, const BYTES: usize, const DST: usize, const SRC: usiz
     code: &Code,
     ops: &[Op],
 ) {
-    let [op, next, ..] = ops else { return };
+    let [op, next, ..] = ops else { return cold_path() };
     let mut x = Exec::general(cpu, machine, op);
     x.form = Form::of(BYTES, DST, SRC);
     match I::execute(&mut x) {
@@ -194,7 +199,7 @@ fn run_drawing<I: Inlined, const BYTES: usize, const DST: usize, const SRC: usiz
 /// The handler of any op.
 #[inline(never)]
 pub fn run_general(cpu: &mut Cpu, machine: &mut Machine, code: &Code, ops: &[Op]) {
-    let [op, next, ..] = ops else { return };
+    let [op, next, ..] = ops else { return cold_path() };
     match execute(cpu, machine, op) {
         None => (next.run)(cpu, machine, code, &ops[1..]),
         Some(ip) => jump(cpu, machine, code, op, ip),

@@ -1,9 +1,8 @@
 //! The general and segment registers.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-
 use retrace_machine::{FarAddress, Width};
 
+use super::slot::Slot;
 use super::width::Operand;
 
 /// A register's place in [`Registers`]. AL, AH, AX and EAX are all [`AX`].
@@ -42,24 +41,6 @@ pub const ZERO: Reg = Reg::segment(6);
 
 /// The value of every register.
 pub type Values = [u32; ZERO.0 as usize];
-
-/// 32 bits that are always loaded and stored whole: a host CPU passes those from a store to a load
-/// at once, but takes 8 clocks over fewer, and longer still over a mixture. No thread shares a slot.
-/// It is an atomic only because the compiler never narrows an access to one.
-#[derive(Default)]
-struct Slot(AtomicU32);
-
-impl Slot {
-    #[inline(always)]
-    fn get(&self) -> u32 {
-        self.0.load(Relaxed)
-    }
-
-    #[inline(always)]
-    fn set(&self, value: u32) {
-        self.0.store(value, Relaxed);
-    }
-}
 
 /// A register's two words, each in place in a slot of its own, so that 16-bit code need not merge them.
 #[derive(Default)]

@@ -8,3 +8,4 @@ mod services;
 mod support;
 mod symbols;
 mod waiting;
+mod workloads;

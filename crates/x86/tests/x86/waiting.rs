@@ -88,6 +88,12 @@ fn a_loop_round_the_bios_is_a_wait() {
 }
 
 #[test]
+fn a_loop_on_a_variable_in_display_memory_is_a_wait() {
+    // push 0B800h / pop ds / mov al, [0] / jmp back
+    assert!(waits(&trace(&[0x68, 0x00, 0xB8, 0x1F, 0xA0, 0, 0, 0xEB, 0xFB]), Wait::Timer) > 0);
+}
+
+#[test]
 fn a_loop_that_counts_in_memory_is_no_wait() {
     // inc word [200h] / cmp ax, ax / jmp back
     assert_eq!(waits(&trace(&[0xFF, 0x06, 0x00, 0x02, 0x39, 0xC0, 0xEB, 0xF8]), Wait::Timer), 0);

@@ -7,12 +7,13 @@ use crate::cpu::op::{Flow, Outcome};
 use crate::cpu::registers::CX;
 use crate::cpu::width::Operand;
 
-/// Defines instructions that move the destination `a` by `count` bits, 1 to 31.
+/// Defines instructions that move the destination `a` by `count` bits, 1 to 31. Code for the 8086
+/// always shifts `ONCE` or by CL.
 macro_rules! shifts {
     ($($name:ident: |$flags:ident, $width:ident, $a:ident, $count:ident| $result:block)*) => {$(
         #[inline(always)]
-        pub fn $name(x: &mut Exec) -> Outcome {
-            let (mut $flags, $width, $a, $count) = (x.cpu.flags, x.width(), x.dst()?, x.src()? & 31);
+        pub fn $name<const ONCE: bool>(x: &mut Exec) -> Outcome {
+            let (mut $flags, $width, $a, $count) = (x.cpu.flags, x.width(), x.dst()?, if ONCE { 1 } else { x.src()? & 31 });
             if $count == 0 {
                 return Ok(Flow::Next);
             }

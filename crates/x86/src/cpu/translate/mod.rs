@@ -3,6 +3,7 @@
 //! A block runs on past conditional jumps, which leave it when they are taken, and ends at any
 //! other transfer of control.
 
+mod choice;
 mod cycles;
 mod handlers;
 mod liveness;
@@ -10,6 +11,7 @@ mod operands;
 mod patches;
 mod polling;
 mod select;
+mod select_x87;
 
 use iced_x86::{
     ConstantOffsets, Decoder, DecoderOptions, FlowControl, Instruction, Mnemonic, Register,

@@ -1,6 +1,6 @@
 //! Filling in an op's operands from the decoder's.
 
-use iced_x86::{Instruction, OpKind, Register};
+use iced_x86::{ConditionCode, Instruction, OpKind, Register};
 use retrace_machine::Width;
 
 use super::Decoded;
@@ -87,4 +87,9 @@ pub fn op(decoded: &Decoded) -> Op {
         }
     }
     op
+}
+
+/// The number that a condition has in an opcode.
+pub fn condition(code: ConditionCode) -> u32 {
+    code as u32 - ConditionCode::o as u32
 }

@@ -112,13 +112,14 @@ on_stack! {
     fprem: |fpu, a, b| fpu.remainder(a, b, false);
     fprem1: |fpu, a, b| fpu.remainder(a, b, true);
     ftst: |fpu, a, _| fpu.conditions = comparison(a, 0.0);
-    fxam: |fpu, a, _| fpu.conditions = class(a, fpu.full[fpu.slot(0)]);
-    fincstp: |fpu, _, _| fpu.top = fpu.top.wrapping_add(1);
-    fdecstp: |fpu, _, _| fpu.top = fpu.top.wrapping_sub(1);
+    fxam: |fpu, a, _| fpu.conditions = class(a, fpu.full[fpu.physical(0)]);
+    fincstp: |fpu, _, _| fpu.turn(1);
+    fdecstp: |fpu, _, _| fpu.turn(7);
     fninit: |fpu, _, _| *fpu = Fpu { values: fpu.values, ..Fpu::default() };
 }
 
 impl Fpu {
+    #[inline(always)]
     fn replace<const N: usize>(&mut self, operands: u8, results: [f64; N]) {
         self.pop(operands);
         results.into_iter().for_each(|result| self.push(result));
@@ -231,13 +232,13 @@ pub fn fst<const POPS: u8>(x: &mut Exec) -> Outcome {
 
 pub fn fild_qword(x: &mut Exec) -> Outcome {
     let integer = load_qword(x, 0)? as i64;
-    x.cpu.fpu.integers[x.cpu.fpu.slot(7)] = integer;
+    x.cpu.fpu.integers[x.cpu.fpu.physical(7)] = integer;
     pushing(x, integer as f64)
 }
 
 pub fn fistp_qword(x: &mut Exec) -> Outcome {
     let fpu = &x.cpu.fpu;
-    let (value, loaded) = (fpu.get(0), fpu.integers[fpu.slot(0)]);
+    let (value, loaded) = (fpu.get(0), fpu.integers[fpu.physical(0)]);
     let integer = if value == loaded as f64 { loaded } else { to_integer(fpu.round(value), 64) };
     store_qword(x, 0, integer as u64)?;
     popping(x, 1)
@@ -272,7 +273,7 @@ pub fn fxch(x: &mut Exec) -> Outcome {
 }
 
 pub fn ffree<const POPS: u8>(x: &mut Exec) -> Outcome {
-    x.cpu.fpu.full[x.cpu.fpu.slot(x.op.src.0)] = false;
+    x.cpu.fpu.full[x.cpu.fpu.physical(x.op.src.0)] = false;
     popping(x, POPS)
 }
 
@@ -337,7 +338,7 @@ pub fn frstor(x: &mut Exec) -> Outcome {
     fldenv(x)?;
     for i in 0..8 {
         let value = formats::from_extended(load_tenbyte(x, saved_register(x.width(), i))?);
-        x.cpu.fpu.values[x.cpu.fpu.slot(i)] = value;
+        x.cpu.fpu.values[x.cpu.fpu.physical(i)] = value;
     }
     Ok(Flow::Next)
 }

@@ -8,6 +8,7 @@
 mod formats;
 pub mod instructions;
 
+use super::slot::Slot;
 pub use formats::Format;
 
 /// Condition code bits of the status word.
@@ -17,14 +18,14 @@ const C2: u16 = 1 << 10;
 const C3: u16 = 1 << 14;
 const TOP_SHIFT: u16 = 11;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Fpu {
     values: [f64; 8],
     /// What FILD last loaded into each register as 64 bits. Programs copy memory that way, which
     /// must not lose the bits that an `f64` has no room for.
     integers: [i64; 8],
     full: [bool; 8],
-    top: u8,
+    top: Slot,
     control: u16,
     /// The condition codes.
     conditions: u16,
@@ -36,7 +37,7 @@ impl Default for Fpu {
             values: [0.0; 8],
             integers: [0; 8],
             full: [false; 8],
-            top: 0,
+            top: Slot::default(),
             control: 0x037F,
             conditions: 0,
         }
@@ -56,57 +57,63 @@ impl PartialEq for Fpu {
 impl Fpu {
     /// The register that is ST(`i`).
     #[inline(always)]
-    fn slot(&self, i: u8) -> usize {
-        usize::from(self.top.wrapping_add(i) & 7)
+    fn physical(&self, i: u8) -> usize {
+        (self.top.get() + u32::from(i)) as usize & 7
+    }
+
+    /// Makes ST(`i`) the top of the stack.
+    #[inline(always)]
+    fn turn(&mut self, i: u8) {
+        self.top.set(self.physical(i) as u32);
     }
 
     #[inline(always)]
     fn get(&self, i: u8) -> f64 {
-        self.values[self.slot(i)]
+        self.values[self.physical(i)]
     }
 
     #[inline(always)]
     fn set(&mut self, i: u8, value: f64) {
-        let slot = self.slot(i);
-        (self.values[slot], self.full[slot]) = (value, true);
+        let number = self.physical(i);
+        (self.values[number], self.full[number]) = (value, true);
     }
 
     #[inline(always)]
     fn push(&mut self, value: f64) {
-        self.top = self.top.wrapping_sub(1);
-        self.set(0, value);
+        self.set(7, value);
+        self.turn(7);
     }
 
     #[inline(always)]
     fn pop(&mut self, count: u8) {
         for _ in 0..count {
-            self.full[self.slot(0)] = false;
-            self.top = self.top.wrapping_add(1);
+            self.full[self.physical(0)] = false;
+            self.turn(1);
         }
     }
 
     fn status(&self) -> u16 {
-        self.conditions | (self.slot(0) as u16) << TOP_SHIFT
+        self.conditions | (self.physical(0) as u16) << TOP_SHIFT
     }
 
     fn set_status(&mut self, status: u16) {
         self.conditions = status & (C0 | C1 | C2 | C3);
-        self.top = (status >> TOP_SHIFT) as u8;
+        self.top.set((status >> TOP_SHIFT).into());
     }
 
     /// Two bits a register: 0 valid, 1 zero, 2 special, 3 empty.
     fn tags(&self) -> u16 {
-        let tag = |slot: usize| match self.values[slot] {
-            _ if !self.full[slot] => 3,
+        let tag = |number: usize| match self.values[number] {
+            _ if !self.full[number] => 3,
             0.0 => 1,
             value if value.is_finite() => 0,
             _ => 2,
         };
-        (0..8).map(|slot| tag(slot) << (2 * slot)).sum()
+        (0..8).map(|number| tag(number) << (2 * number)).sum()
     }
 
     fn set_tags(&mut self, tags: u16) {
-        self.full = std::array::from_fn(|slot| tags >> (2 * slot) & 3 != 3);
+        self.full = std::array::from_fn(|number| tags >> (2 * number) & 3 != 3);
     }
 
     /// `value` as a whole number, rounded as the control word says.
