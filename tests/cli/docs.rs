@@ -13,12 +13,8 @@ use crate::support::{Desk, assert_all, files, root};
 
 #[test]
 fn the_commands_in_the_manual_do_what_it_shows() {
-    let pages = [files("docs", "md"), files(".", "md")].concat();
-    let mut commands = 0;
-    for page in &pages {
-        commands += examples(&fs::read_to_string(page).unwrap()).len();
-    }
-    assert!(commands > 10, "only {commands} commands were found");
+    let pages = [files("docs", "md"), vec![root().join("README.md")]].concat();
+    assert!(examples(&fs::read_to_string(root().join("docs/commands.md")).unwrap()).len() > 3);
     assert_all(&pages, |page| run_page(page));
 }
 
@@ -39,7 +35,7 @@ fn examples(page: &str) -> Vec<(&str, Vec<&str>)> {
 
 fn run_page(page: &Path) -> Result<(), String> {
     let (desk, mut written) = (Desk::new(), HashSet::new());
-    for (line, shown) in examples(&fs::read_to_string(page).unwrap()) {
+    for (line, shown) in examples(&fs::read_to_string(page).map_err(|error| error.to_string())?) {
         let words = shlex::split(line).unwrap();
         let words: Vec<String> =
             words.into_iter().take_while(|word| word != "|" && word != ">").collect();

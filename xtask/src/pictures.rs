@@ -12,8 +12,6 @@ use crate::shell::{self, root};
 
 /// Each file, and the arguments of `retrace render` that make it.
 const RENDERS: &[(&str, &str)] = &[
-    ("flicker.png", "sprites:erase-redraw --frames 42"),
-    ("flicker-fixed.png", "sprites:page-flip --frames 42"),
     ("solids.png", "solids --frames 60"),
     ("voxels.png", "voxels --frames 150"),
     ("intro.png", "intro --set start=34.6 --frames 10"),
@@ -78,7 +76,7 @@ fn photograph_report(retrace: &Path, picture: &Path) -> Result<()> {
         "--disable-gpu",
         "--disable-background-networking",
     ]);
-    browser.args(["--hide-scrollbars", "--window-size=1100,1480"]);
+    browser.args(["--hide-scrollbars", "--window-size=1200,1730"]);
     browser.arg(format!("--user-data-dir={}", scratch.path().display()));
     shell::run(
         browser.arg(format!("--screenshot={}", picture.display())).arg(page.canonicalize()?),
