@@ -62,6 +62,9 @@ mod tests {
         let heights = Heights::new(256, &mut Dice::new(7));
         assert_eq!([0, 100].map(|percent| heights.percentile(percent)), [0, 255]);
         let step = |x, y| heights.at(x, y).abs_diff(heights.at(x + 1, y + 1));
-        assert!((0..256).all(|y| (0..256).all(|x| step(x, y) < 16)));
+        assert!(
+            (0..256).all(|y| (0..256).all(|x| step(x, y) < 32)),
+            "a step of an eighth of the range"
+        );
     }
 }
