@@ -45,6 +45,7 @@ pub struct RustGuest {
 impl RustGuest {
     /// A guest that calls `main`, and ends when that returns or panics.
     pub fn new(main: impl FnOnce(&mut Pc) + 'static) -> Self {
+        let main = Box::new(main); // A coroutine takes no closure over 1 KB.
         let stack =
             DefaultStack::new(STACK_BYTES).expect("there is address space for a guest's stack");
         let coroutine = Coroutine::with_stack(stack, |host: &Host, first: Resume| {

@@ -111,6 +111,12 @@ fn blocks_of_any_length_and_width_round_trip() {
 }
 
 #[test]
+fn a_guest_may_capture_a_large_table() {
+    let table = [7_u8; 64_000];
+    assert_eq!(result_of(Profile::Dx386, "", move |_| table[63_999]), 7);
+}
+
+#[test]
 fn a_routine_is_traced_to_its_caller() {
     let mut session = session(Profile::Dx386, |pc| {
         pc.routine(|pc| [1, 2].into_iter().for_each(|n| pc.poke(VRAM, n)))
