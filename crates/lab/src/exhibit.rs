@@ -82,10 +82,10 @@ impl History {
             faults.iter_mut().for_each(|fault| _ = fault.take_if(|kind| *kind == Kind::Tear));
         }
         for (scanline, dot, colour) in lens.snow {
-            if let Some(index) = index(scanline, dot) {
-                if faults[index].replace(Kind::Snow).is_none() {
-                    intended.pixels[index] = colour;
-                }
+            if let Some(index) = index(scanline, dot)
+                && faults[index].replace(Kind::Snow).is_none()
+            {
+                intended.pixels[index] = colour;
             }
         }
         let writes = self.plotted(&picture, &lens.first_scanline);

@@ -22,6 +22,8 @@ pub(super) struct Head {
     /// The snow and blinks of the open picture.
     pub faults: Faults,
     recolourings: Vec<Recolouring>,
+    /// The address after the last transfer that was followed.
+    transfer_end: u32,
     watchers: Watchers,
 }
 
@@ -52,7 +54,7 @@ impl Screen for Watchers {
 impl Head {
     pub fn new(card: Card) -> Self {
         let (contents, sweeps, faults, recolourings, watchers) = Default::default();
-        Self { card, contents, sweeps, faults, recolourings, watchers }
+        Self { card, contents, sweeps, faults, recolourings, transfer_end: 0, watchers }
     }
 
     #[inline]
@@ -100,7 +102,7 @@ impl Head {
                     in_view: self.card.vertical().display,
                 });
                 if boundaries.evidence(frame) == Evidence::Sweeps {
-                    sweep = self.sweeps.write(Sweeps::entry(entry), position, event.time);
+                    sweep = self.sweeps.write(Sweeps::entry(entry), Some((position, event.time)));
                 }
             }
             event.replay(bytes, &mut self.card, &mut self.watchers);
@@ -126,11 +128,13 @@ impl Head {
         bytes: &[u8],
         by_sweeps: bool,
     ) -> Option<Sweep> {
-        let mut sweep = None;
+        // A long transfer is traced in parts, and no picture begins between them.
+        let goes_on = matches!(event.action, Action::Transfer(transfer)
+            if std::mem::replace(&mut self.transfer_end, transfer.addresses().end) == transfer.address);
+        let (start, mut sweep) = ((!goes_on).then_some((position, event.time)), None);
         let mut follow = |head: &mut Self, (offset, bits, before): (u16, u32, u32), now: Nanos| {
             if by_sweeps {
-                sweep =
-                    head.sweeps.write(Sweeps::pixel(offset, bits), position, event.time).or(sweep);
+                sweep = head.sweeps.write(Sweeps::pixel(offset, bits), start).or(sweep);
             }
             if let Some(fault) =
                 head.watchers.blinks.write(&head.card, event.site, now, offset, bits, before)

@@ -25,6 +25,9 @@ const LONGEST_PICTURE: u64 = 64;
 const MOST_EVENTS: u64 = 2_000_000;
 /// Events with no drawing among them are let go after this many frames.
 const LONGEST_PREAMBLE: u64 = 8;
+/// A guest that declares nothing may wait to clear the screen and to load its palette before it
+/// draws. Its first picture is the first that changes memory, among this many.
+const FIRST_PICTURES: u8 = 3;
 /// Boundaries remembered for [`Checker::picture_at`].
 const BOUNDARIES_KEPT: usize = 1 << 16;
 
@@ -49,8 +52,8 @@ pub struct Checker {
     lines: Vec<Vertical>,
     /// What ended the last picture; nothing, if it was cut short.
     began_by: Option<Evidence>,
-    /// Whether the mode is new and nothing has been drawn in it yet.
-    fresh_mode: bool,
+    /// Pictures that may yet be the first in this mode, which is exempt.
+    exempt: u8,
 
     cuts: VecDeque<Nanos>,
     tally: Tally,
@@ -68,7 +71,7 @@ impl Checker {
             card: card.clone(),
             lines: Vec::new(),
             began_by: None,
-            fresh_mode: true,
+            exempt: FIRST_PICTURES,
             cuts: VecDeque::from([now]),
             tally: Tally::default(),
         }
@@ -100,7 +103,9 @@ impl Checker {
             self.boundary(here, evidence);
         } else if let Action::Mark(mark @ (Mark::ModeSet(_) | Mark::Exit(_))) = event.action {
             self.close(here, None);
-            self.fresh_mode |= matches!(mark, Mark::ModeSet(_));
+            if matches!(mark, Mark::ModeSet(_)) {
+                self.exempt = FIRST_PICTURES;
+            }
         }
         match self.head.apply(here.position, event, bytes, &mut self.boundaries) {
             Some(Sweep::Ended(position, time)) if position > self.start.position => {
@@ -121,7 +126,9 @@ impl Checker {
             self.head.sweeps.restart();
         }
         self.began_by = Some(evidence);
-        self.fresh_mode &= evidence != Evidence::Declared;
+        if evidence == Evidence::Declared {
+            self.exempt = 0;
+        }
     }
 
     fn give_up_on_picture(&mut self) {
@@ -152,7 +159,7 @@ impl Checker {
         let new = earlier.as_ref().unwrap_or(&self.head.card);
         let changed = self.card.planes()[offsets.clone()] != new.planes()[offsets.clone()];
 
-        let judged = evidence.filter(|_| evidence == self.began_by && !self.fresh_mode);
+        let judged = evidence.filter(|_| evidence == self.began_by && self.exempt == 0);
         let (offsets, recolourings) =
             if judged.is_some() { (offsets, &recolourings[..]) } else { (0..0, &[][..]) };
         let (guessed, flips) = (earlier.is_some(), self.boundaries.flips(self.head.card.frame()));
@@ -178,7 +185,8 @@ impl Checker {
             )
         };
         self.tally.file(faults, &times, spent, &self.card, flips);
-        self.fresh_mode &= !changed;
+        self.exempt =
+            if changed { 0 } else { self.exempt.saturating_sub(evidence.is_some().into()) };
     }
 
     /// Ends the open picture at `end`, and begins the next.

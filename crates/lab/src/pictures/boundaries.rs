@@ -78,19 +78,23 @@ impl Boundaries {
                 }
                 Evidence::RetraceWaits
             }
-            Action::Mark(mark) => self.marked(mark)?,
+            Action::Mark(mark) => self.marked(mark, event.time)?,
             _ => return None,
         };
         self.seen[evidence as usize] = Some(card.frame());
         (evidence == self.evidence(card.frame())).then_some(evidence)
     }
 
-    fn marked(&mut self, mark: Mark) -> Option<Evidence> {
+    fn marked(&mut self, mark: Mark, time: Nanos) -> Option<Evidence> {
         match mark {
             Mark::Done => return Some(Evidence::Declared),
             Mark::Wait(_) if self.interrupt_depth == 0 => return Some(Evidence::IdleWaits),
             Mark::InterruptEntry(_) => self.interrupt_depth += 1,
-            Mark::InterruptReturn => self.interrupt_depth = self.interrupt_depth.saturating_sub(1),
+            Mark::InterruptReturn => {
+                self.interrupt_depth = self.interrupt_depth.saturating_sub(1);
+                // The wait that the handler broke into goes on from here.
+                self.before_retrace = self.before_retrace.map(|_| time);
+            }
             Mark::ModeSet(_) => self.seen = [None; 5],
             Mark::Wait(_) | Mark::Spend | Mark::Exit(_) => {}
         }

@@ -68,9 +68,9 @@ impl Sweeps {
         (self.from, self.lap) = (self.next_rank, None);
     }
 
-    /// Follows a write by the event at `position`, which began at `time`.
+    /// Follows a write. `start` is the place and time of its event, if a picture could begin there.
     #[inline]
-    pub fn write(&mut self, pixel: usize, position: Position, time: Nanos) -> Option<Sweep> {
+    pub fn write(&mut self, pixel: usize, start: Option<(Position, Nanos)>) -> Option<Sweep> {
         if self.ranks.is_empty() {
             self.ranks = vec![0; PIXELS];
             self.restart();
@@ -99,14 +99,11 @@ impl Sweeps {
                 }
             }
             _ => {
-                self.lap = Some(Lap {
-                    position,
-                    time,
-                    first: rank,
-                    last: rank,
-                    from: self.next_rank,
-                    in_turn: 1,
-                })
+                if let Some((position, time)) = start {
+                    let from = self.next_rank;
+                    self.lap =
+                        Some(Lap { position, time, first: rank, last: rank, from, in_turn: 1 });
+                }
             }
         }
         self.ranks[pixel] = self.next_rank;

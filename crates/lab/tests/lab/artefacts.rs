@@ -214,6 +214,32 @@ fn a_palette_tears_only_where_its_entries_are_shown_on_both_sides() {
 }
 
 #[test]
+fn a_guest_that_only_fades_is_judged_too() {
+    let step = |level| format!("{}\nout 3C8h 0\nout 3C9h {level} 0 0 # cause", after_line(200));
+    assert_shows(Kind::Tear, &alternate("mode 13h", step));
+}
+
+#[test]
+fn sweeps_take_over_when_a_guest_stops_waiting() {
+    let text = "mode 13h\nuntil 3DAh 8 8\nforever\nfill A000:0000 64000 1\nfill A000:0000 64000 2\nfill A000:0000 64000 3\nend";
+    assert_eq!(kinds(&check(&mut script(Config::default(), text), 120)), [Kind::Tear]);
+}
+
+#[test]
+fn a_wait_that_ends_just_after_an_interrupt_is_a_boundary() {
+    let mut session = rust(Profile::Dx386, |pc| {
+        pc.set_mode(0x13);
+        pc.on_timer(600, |pc| pc.spend(28_000));
+        for colour in (32..200).cycle() {
+            pc.wait_retrace();
+            pc.poke(VRAM + 32_000, colour);
+        }
+    });
+    let report = check(&mut session, 200);
+    assert!(report.is_clean() && report.pictures > 50, "{report:#?}");
+}
+
+#[test]
 fn scrolling_now_and_then_is_not_taken_for_flipping() {
     let mut session = rust(Profile::Dx386, |pc| {
         pc.set_mode(Mode::Y);

@@ -170,7 +170,7 @@ proptest! {
 fn old_frames_fall_off_to_keep_the_budget() {
     let session = rust(Profile::Dx386, |pc| {
         pc.set_mode(0x13);
-        (0_u32..).for_each(|n| {
+        (0..u32::MAX).for_each(|n| {
             pc.poke(VRAM + (n.wrapping_mul(2_654_435_761) >> 16), (n.wrapping_mul(n) >> 9) as u8)
         });
     });
