@@ -76,7 +76,7 @@ fn photograph_report(retrace: &Path, picture: &Path) -> Result<()> {
         "--disable-gpu",
         "--disable-background-networking",
     ]);
-    browser.args(["--hide-scrollbars", "--window-size=1200,1730"]);
+    browser.args(["--hide-scrollbars", "--window-size=1200,1770"]);
     browser.arg(format!("--user-data-dir={}", scratch.path().display()));
     shell::run(
         browser.arg(format!("--screenshot={}", picture.display())).arg(page.canonicalize()?),
