@@ -1,6 +1,6 @@
 //! Whole programs. Those in `programs/` check themselves, and exit with the line of a check that fails.
 
-use retrace_machine::{Button, Input, Key, Status};
+use retrace_machine::{Action, Button, Event, Input, Key, Mark, Status};
 use retrace_x86::Options;
 
 use crate::support::{finish, from_bytes, load, program};
@@ -29,6 +29,23 @@ fn handlers_hook_and_chain() {
         session.machine_mut().input(input);
     }
     assert_eq!(finish(&mut session), Status::Exited(0));
+}
+
+#[test]
+fn an_interrupt_can_come_between_an_index_and_its_data() {
+    // mov dx, 3C4h / again: out dx, al / inc dx / out dx, al / dec dx / jmp again
+    let mut session = from_bytes(&[0xBA, 0xC4, 0x03, 0xEE, 0x42, 0xEE, 0x4A, 0xEB, 0xFA]);
+    session.machine_mut().record();
+    let splits_a_pair = |pair: &[Event]| {
+        matches!(
+            (pair[0].action, pair[1].action),
+            (Action::Out { port: 0x3C4, .. }, Action::Mark(Mark::InterruptEntry(8)))
+        )
+    };
+    assert!((0..100).any(|_| {
+        session.run_frame();
+        session.machine_mut().take_trace().events.windows(2).any(splits_a_pair)
+    }));
 }
 
 #[test]

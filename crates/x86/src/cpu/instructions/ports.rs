@@ -10,19 +10,26 @@ fn port(x: &Exec) -> u16 {
     x.cpu.registers.word(x.op.src) | u16::from(x.immediate() as u8)
 }
 
+/// Interrupts are mostly taken between blocks. One may also come straight after a port access, so
+/// that a handler can come between an index and its data, as it does on a real PC.
+#[inline(always)]
+fn yield_if_due(x: &Exec) -> Outcome {
+    Ok(if x.machine.at_horizon() { Flow::Jump(x.op.next_ip()) } else { Flow::Next })
+}
+
 #[inline(always)]
 pub fn input(x: &mut Exec) -> Outcome {
     let (port, width) = (port(x), x.width());
     let value = x.bus().input(port, width);
     x.set(AX, value);
-    Ok(Flow::Next)
+    yield_if_due(x)
 }
 
 #[inline(always)]
 pub fn output(x: &mut Exec) -> Outcome {
     let (port, width, value) = (port(x), x.width(), x.get(AX));
     x.bus().output(port, width, value);
-    Ok(Flow::Next)
+    yield_if_due(x)
 }
 
 /// What a polling loop waits for. It is packed into its op's displacement.

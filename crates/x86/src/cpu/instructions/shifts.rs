@@ -48,14 +48,14 @@ shifts! {
         result
     }
     rcl: |flags, width, a, count| {
-        let Some((ring, count)) = ring(width, a, flags.carry, count) else { return Ok(Flow::Next) };
+        let (ring, count) = ring(width, a, flags.carry, count);
         let result = ring << count | ring >> (width.bits() + 1 - count);
         flags.carry = result >> width.bits() & 1 != 0;
         flags.overflow = flags.carry != width.top_bit(result as u32);
         result as u32
     }
     rcr: |flags, width, a, count| {
-        let Some((ring, count)) = ring(width, a, flags.carry, count) else { return Ok(Flow::Next) };
+        let (ring, count) = ring(width, a, flags.carry, count);
         let result = ring >> count | ring << (width.bits() + 1 - count);
         flags.carry = result >> width.bits() & 1 != 0;
         flags.overflow = top_bits_differ(width, result as u32);
@@ -74,11 +74,11 @@ fn repeated(width: Width, value: u32) -> u32 {
     value * (u32::MAX / width.mask())
 }
 
-/// `value` with the carry above it, and `count` less any whole turns of that, if any is left.
+/// `value` with the carry above it, and `count` less any whole turns of that.
 #[inline(always)]
-fn ring(width: Width, value: u32, carry: bool, count: u32) -> Option<(u64, u32)> {
+fn ring(width: Width, value: u32, carry: bool, count: u32) -> (u64, u32) {
     let count = if count > width.bits() { count % (width.bits() + 1) } else { count };
-    (count != 0).then_some((u64::from(carry) << width.bits() | u64::from(value), count))
+    (u64::from(carry) << width.bits() | u64::from(value), count)
 }
 
 /// The count of SHLD and SHRD: their third operand.

@@ -15,7 +15,10 @@ pub fn find_wanted_flags(block: &mut [Decoded]) {
     let mut live = ALL;
     for decoded in block.iter_mut().rev() {
         let instruction = &decoded.instruction;
-        if may_leave(instruction) || decoded.patched.is_any() {
+        // The decoder takes a whole turn through the carry for no change, but it sets the overflow flag.
+        let whole_turn =
+            matches!(instruction.mnemonic(), Rcl | Rcr) && instruction.rflags_modified() == 0;
+        if may_leave(instruction) || decoded.patched.is_any() || whole_turn {
             live = ALL;
         } else {
             decoded.flags_wanted = live & instruction.rflags_modified() != 0;
@@ -24,7 +27,7 @@ pub fn find_wanted_flags(block: &mut [Decoded]) {
     }
 }
 
-/// Whether the block may be left here: by a jump, a fault, or a store that hits code.
+/// Whether the block may be left here: by a jump, a fault, a store that hits code, or an interrupt.
 fn may_leave(instruction: &Instruction) -> bool {
     let stores = instruction.op_count() > 0
         && instruction.op0_kind() == OpKind::Memory
@@ -35,7 +38,7 @@ fn may_leave(instruction: &Instruction) -> bool {
         || is_string
         || instruction.flow_control() != FlowControl::Next
         || instruction.stack_pointer_increment() < 0
-        || matches!(instruction.mnemonic(), Div | Idiv | Aam | Bound)
+        || matches!(instruction.mnemonic(), Div | Idiv | Aam | Bound | In | Out)
 }
 
 fn always_set(instruction: &Instruction) -> u32 {
