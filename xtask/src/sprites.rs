@@ -20,9 +20,9 @@ const INTRODUCTION: &str = "\
 Written by `cargo xtask sprites`; do not edit. `retrace list` says what each technique does.
 
 Each cell gives the verdict of `check` on the default scene of eight 24x24 sprites, and then how many
-sprites the technique sustains: the most for which it keeps 95% of the rate that it has with one, and
-shows no kind of artefact but those it is listed with. The rate is in pictures a second. It is 66 where
-a timer paces the technique, and the beam's 70, or a fraction of it, where that does.
+sprites the technique sustains: the most for which it keeps 95% of the rate that it has with one and,
+if it is clean on the 386, stays clean. The rate is in pictures a second, up to the beam's 70. It is
+66 where a timer sets the pace.
 
 `erase-redraw` and `flip-no-wait` also spend 165,000 clocks on game logic between erasing and
 drawing. To try a cell:
@@ -48,11 +48,10 @@ pub fn run(args: &Args) -> Result<()> {
     for entry in json(&binary, &["list"])?.as_array().context("`list` gave no array")? {
         let name = entry["name"].as_str().unwrap_or_default();
         let Some(technique) = name.strip_prefix("sprites:") else { continue };
-        let expected = entry["expect"].as_array().into_iter().flatten().filter_map(Value::as_str);
-        let expected: BTreeSet<String> = expected.map(String::from).collect();
+        let meant_clean = entry["expect"].as_array().is_some_and(Vec::is_empty);
         write!(page, "| `{technique}` |")?;
         for machine in MACHINES {
-            write!(page, " {} |", Trial { binary: &binary, name, machine }.cell(&expected)?)?;
+            write!(page, " {} |", Trial { binary: &binary, name, machine }.cell(meant_clean)?)?;
         }
         page.push('\n');
     }
@@ -73,13 +72,13 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    fn cell(&self, expected: &BTreeSet<String>) -> Result<String> {
+    fn cell(&self, meant_clean: bool) -> Result<String> {
         let found: Vec<String> = self.check(8, 300)?.1.into_iter().collect();
         let verdict = if found.is_empty() { "clean".into() } else { found.join(", ") };
-        let (best_rate, _) = self.measure(1)?;
+        let best_rate = self.measure(1)?.0.min(REFRESH_HZ);
         let sustains = |sprites: u32| -> Result<bool> {
             let (rate, kinds) = self.measure(sprites)?;
-            Ok(100 * rate >= 95 * best_rate && kinds.is_subset(expected))
+            Ok(100 * rate >= 95 * best_rate && (kinds.is_empty() || !meant_clean))
         };
 
         let (mut most, mut too_many) = (0, MOST_SPRITES + 1);

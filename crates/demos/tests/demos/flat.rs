@@ -145,6 +145,14 @@ fn the_game_can_be_lost_and_started_again() {
 }
 
 #[test]
+fn the_game_earns_not_even_a_note_while_it_is_played() {
+    let mut session = pressing("cavern", "20:Enter,30-400:Space,60-90:Right,200-300:Down");
+    let report = retrace_lab::check(&mut session, 400);
+    assert!(report.pictures > 380);
+    assert_eq!((report.artefacts.len(), report.mistakes.len(), report.notes.len()), (0, 0, 0));
+}
+
+#[test]
 fn the_tracker_is_heard_and_looks_the_same_either_way() {
     let mut heard = start("tracker");
     heard.machine_mut().chipset.sound.listen(Nanos::ZERO);
