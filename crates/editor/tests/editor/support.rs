@@ -99,6 +99,7 @@ impl User {
     pub fn of(window: Window, size: [f32; 2]) -> User {
         let context = theme::context();
         context.style_mut(|style| style.animation_time = 0.0);
+        context.options_mut(|options| options.warn_on_id_clash = true);
         let (picture, modifiers) = (Rect::NOTHING, Modifiers::NONE);
         let mut user = User {
             window,
@@ -144,6 +145,7 @@ impl User {
                 _ => {}
             }
         }
+        assert!(!self.sees("🔥"), "two widgets share an id: {:?}", self.words);
     }
 
     /// Lets the window settle, for too long for the next click to be a double one.
