@@ -1,5 +1,6 @@
 //! Each picture's faults, gathered into one finding for each kind and site.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, VecDeque};
 use std::ops::{Range, RangeInclusive};
 
@@ -52,6 +53,7 @@ impl Tally {
         card: &Card,
         flips: bool,
     ) {
+        let whole = LazyCell::new(|| spent(picture));
         for fault in faults.0 {
             let occurrence = Occurrence {
                 kind: fault.kind,
@@ -79,7 +81,8 @@ impl Tally {
                 finding.scanlines = union(&finding.scanlines, &fault.scanlines);
                 *recurs |= fault.blink.is_some();
             } else if self.findings.len() < MOST_FINDINGS {
-                let budget = spent(&occurrence.picture);
+                let budget =
+                    if fault.blink.is_some() { spent(&occurrence.picture) } else { whole.clone() };
                 let (cure, allowed) = Cure::choose(&fault, &budget, &card.timing(), flips);
                 let finding = Finding {
                     kind: fault.kind,
