@@ -15,7 +15,7 @@ use retrace_vga::{Card, Nanos, PortTarget, Span, StartLatch, Unit};
 use lasting::Lasting;
 use log::Log;
 use rule::{Access, Context, RegisterWrite, Rule, Situation};
-use rules::{interrupts, memory, modes, pages, ports, scrolling, waits};
+use rules::{interrupts, memory, modes, pages, palette, ports, scrolling, waits};
 
 /// How much a [`Mistake`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -107,6 +107,11 @@ macro_rules! rules {
                 $(self.$name.0.restart(mode);)*
             }
 
+            #[inline]
+            fn span(&mut self, span: &Span<'_>) {
+                $(self.$name.0.span(span);)*
+            }
+
             fn found(&self) -> Vec<Mistake> {
                 let mut found = Vec::new();
                 $(found.extend(self.$name.1.mistakes(&<$rule>::DEFINITION));)*
@@ -129,6 +134,7 @@ rules! {
     pan_odd: scrolling::PanOdd,
     split_pans: scrolling::SplitPans,
     line_compare_bits: Lasting<scrolling::LineCompareBits>,
+    palette_out_of_step: palette::PaletteOutOfStep,
     dac_8bit: ports::Dac8Bit,
     dac_partial: ports::DacPartial,
     attr_flipflop: ports::AttrFlipFlop,
@@ -254,6 +260,7 @@ impl Mistakes {
     #[inline]
     pub fn span(&mut self, span: &Span<'_>) {
         self.follow_beam(span.card());
+        self.rules.span(span);
     }
 
     #[inline]

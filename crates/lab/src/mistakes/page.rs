@@ -92,7 +92,12 @@ impl Page {
 
     /// Whether going from one to the other is a flip, and not a scroll.
     pub fn is_apart_from(self, other: Self) -> bool {
-        2 * self.shared_with(other) < self.rows * self.width
+        2 * self.shared_with(other) < self.area()
+    }
+
+    /// How many addresses it shows.
+    pub fn area(self) -> usize {
+        self.rows * self.width
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use retrace_machine::{Mark, Poll, Site, Width};
-use retrace_vga::{Card, Nanos, PortTarget, Register};
+use retrace_vga::{Card, Nanos, PortTarget, Register, Span};
 
 use super::Severity;
 use super::log::{Log, Origin};
@@ -35,6 +35,8 @@ pub(super) trait Rule: Default {
     fn read(&mut self, _cx: &mut Context<'_>, _access: &Access) {}
     fn write(&mut self, _cx: &mut Context<'_>, _access: &Access) {}
     fn mark(&mut self, _cx: &mut Context<'_>, _mark: Mark) {}
+    /// The beam has crossed a span.
+    fn span(&mut self, _span: &Span<'_>) {}
     /// A picture is complete.
     fn picture(&mut self, _cx: &mut Context<'_>) {}
     /// The card is at the top of a new frame.

@@ -145,6 +145,7 @@ fn page_overlap() {
     let text = format!(
         "{MODE_Y}\nforever\npoke A000:F000 1\n@\n{WAIT}\npoke A000:F000 1\noutw 3D4h 000Ch # cause\n{WAIT}\nend"
     );
+    assert_twins("page-overlap", &text, "outw 3D4h 100Ch # cause", &[]);
     // 3E80h bytes a page. The last twin shakes the picture by 16 rows.
     assert_twins(
         "page-overlap",
@@ -226,6 +227,30 @@ fn line_compare_bits() {
         "outw 3D4h 0C718h 0109h # cause",
         &["outw 3D4h 0C718h 0109h 0F07h"],
     );
+}
+
+#[test]
+fn palette_out_of_step() {
+    let slide = |page: &str, level: u8| {
+        format!(
+            "outw 3D4h {page}0Ch\n{WAIT}\n@\nout 3C8h 0\nout 3C9h {level} 9 9 {level} 9 9 # cause\nrepeat 5\n{WAIT}\nend"
+        )
+    };
+    let slides = |second: u8| {
+        format!(
+            "{MODE_Y}\nfill A400:0000 16000 1\nforever\n{}\n{}\nend",
+            slide("40", 10),
+            slide("00", second)
+        )
+    };
+    assert_twins(
+        "palette-out-of-step",
+        &slides(50),
+        WAIT,
+        &["", &format!("{WAIT}\n{WAIT}\n{WAIT}")],
+    );
+    let fades = slides(14).replace('@', WAIT);
+    assert_eq!(mistakes(script(Config::default(), &fades)), []);
 }
 
 #[test]

@@ -5,6 +5,7 @@ pub mod interrupts;
 pub mod memory;
 pub mod modes;
 pub mod pages;
+pub mod palette;
 pub mod ports;
 pub mod scrolling;
 pub mod waits;

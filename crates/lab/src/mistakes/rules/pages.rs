@@ -169,8 +169,8 @@ impl Rule for PageOverlap {
             && let Some(flip) = self.flip
             && let [Some(old), Some(new)] =
                 [last, start].map(|at| Page::at(cx.card.registers(), at))
-            && old.is_apart_from(new)
-            && old.shared_with(new) > 0
+            // Two views that are nearly the same are a screen being shaken.
+            && (1..new.area() * 4 / 5).contains(&old.shared_with(new))
         {
             let length = new.rows * new.pitch;
             cx.log.add(flip, || format!("the pages at {last:04X}h and {start:04X}h overlap: each takes {length:04X}h addresses"));

@@ -182,8 +182,8 @@ impl Rule for MissedRetrace {
 /// A loop that keeps a steady pace now and then takes one frame longer, and then recovers.
 #[derive(Default)]
 pub struct FrameOverrun {
-    /// The site of the last wait for retrace, and the pulse that ended it.
-    last: Option<(Site, u64)>,
+    /// The pulse that ended the last wait for retrace.
+    last: Option<u64>,
     /// Frames an update, and how many in a row have taken that long.
     pace: (u64, u32),
     late: Option<Origin>,
@@ -207,9 +207,7 @@ impl Rule for FrameOverrun {
             return;
         }
         let pulse = cx.run.pulses + 1;
-        let Some((_, before)) =
-            self.last.replace((cx.site, pulse)).filter(|(site, _)| *site == cx.site)
-        else {
+        let Some(before) = self.last.replace(pulse) else {
             (self.pace, self.late) = ((0, 0), None);
             return;
         };
