@@ -38,7 +38,8 @@ macro_rules! by_width {
     };
 }
 
-/// The CPU and the machine during one op.
+/// The CPU and the machine during one op. Its busiest functions that are not inlined take the three
+/// apart, so that they are passed in registers.
 pub struct Bus<'a> {
     pub cpu: &'a mut Cpu,
     pub machine: &'a mut Machine,
@@ -51,14 +52,23 @@ impl Bus<'_> {
     pub fn access<T>(&mut self, action: impl FnOnce(&mut Machine, Site) -> T) -> T {
         self.cpu.budget.settle(self.machine, self.op);
         self.cpu.idle.disturb();
-        let site = if self.machine.is_recording() { self.cpu.site(self.op.ip) } else { Site::Host };
-        let result = action(self.machine, site);
+        let result = if self.machine.is_recording() {
+            action(self.machine, self.cpu.site(self.op.ip))
+        } else {
+            action(self.machine, Site::Host)
+        };
         self.cpu.budget.review(self.machine);
         result
     }
 
-    /// The address of an access, or its fault if it runs past the end of its segment.
+    /// The address of an access, if it is within its segment and on the card.
     #[inline(always)]
+    fn on_card(&self, segment: Reg, offset: u32, width: Width) -> Option<u32> {
+        let address = self.cpu.registers.base(segment).wrapping_add(offset);
+        (offset <= 0x1_0000 - width.size() && self.is_video(address)).then_some(address)
+    }
+
+    /// The address of an access, or its fault if it runs past the end of its segment.
     fn address(&mut self, segment: Reg, offset: u32, width: Width) -> Result<u32, Fault> {
         if offset > 0x1_0000 - width.size() {
             self.overrun(if segment == SS {
@@ -88,37 +98,44 @@ impl Bus<'_> {
     #[inline(always)]
     pub fn load(self, segment: Reg, offset: u32, width: Width) -> Result<u32, Fault> {
         #[inline(never)]
-        fn sized<const BYTES: usize>(
+        fn anywhere(
             cpu: &mut Cpu,
             machine: &mut Machine,
             op: &Op,
             segment: Reg,
             offset: u32,
+            width: Width,
         ) -> Result<u32, Fault> {
             let mut bus = Bus { cpu, machine, op };
-            let address = bus.address(segment, offset, Width::of(BYTES))?;
-            Ok(bus.read(address, Width::of(BYTES)))
+            bus.address(segment, offset, width).map(|address| bus.read(address, width))
         }
-        by_width!(width, sized(self.cpu, self.machine, self.op, segment, offset))
+        match self.on_card(segment, offset, width) {
+            Some(address) => {
+                Ok(by_width!(width, read_card(self.cpu, self.machine, self.op, address)))
+            }
+            None => anywhere(self.cpu, self.machine, self.op, segment, offset, width),
+        }
     }
 
     #[inline(always)]
     pub fn store(self, segment: Reg, offset: u32, width: Width, value: u32) -> Result<(), Fault> {
         #[inline(never)]
-        fn sized<const BYTES: usize>(
+        fn anywhere(
             cpu: &mut Cpu,
             machine: &mut Machine,
             op: &Op,
-            segment: Reg,
-            offset: u32,
+            (segment, offset): (Reg, u32),
+            width: Width,
             value: u32,
         ) -> Result<(), Fault> {
             let mut bus = Bus { cpu, machine, op };
-            let address = bus.address(segment, offset, Width::of(BYTES))?;
-            bus.write(address, Width::of(BYTES), value);
-            Ok(())
+            bus.address(segment, offset, width).map(|address| bus.write(address, width, value))
         }
-        by_width!(width, sized(self.cpu, self.machine, self.op, segment, offset, value))
+        let Some(address) = self.on_card(segment, offset, width) else {
+            return anywhere(self.cpu, self.machine, self.op, (segment, offset), width, value);
+        };
+        by_width!(width, write_card(self.cpu, self.machine, self.op, address, value));
+        Ok(())
     }
 
     #[inline(always)]
@@ -130,15 +147,7 @@ impl Bus<'_> {
     pub fn read(&mut self, address: u32, width: Width) -> u32 {
         let address = address & self.cpu.board.address_mask;
         if self.is_video(address) {
-            let undisturbed = self.cpu.idle.is_undisturbed();
-            let value = self.access(
-                #[inline(always)]
-                |machine, site| machine.read(site, address, width),
-            );
-            if undisturbed {
-                self.cpu.idle.excuse_video_read();
-            }
-            value
+            by_width!(width, read_card(self.cpu, self.machine, self.op, address))
         } else if width == Width::Byte || address + width.size() <= VIDEO_MEMORY.start {
             width.get(&self.machine.ram[..], address as usize)
         } else {
@@ -150,10 +159,7 @@ impl Bus<'_> {
     pub fn write(&mut self, address: u32, width: Width, value: u32) {
         let address = address & self.cpu.board.address_mask;
         if self.is_video(address) {
-            self.access(
-                #[inline(always)]
-                |machine, site| machine.write(site, address, width, value),
-            );
+            by_width!(width, write_card(self.cpu, self.machine, self.op, address, value));
         } else {
             self.write_memory(address, width, value);
         }
@@ -225,8 +231,10 @@ impl Bus<'_> {
             value: u32,
         ) {
             if cpu.board.devices {
-                Bus { cpu, machine, op }
-                    .access(|machine, site| machine.outp(site, port, Width::of(BYTES), value));
+                Bus { cpu, machine, op }.access(
+                    #[inline(always)]
+                    |machine, site| machine.outp(site, port, Width::of(BYTES), value),
+                );
             }
         }
         by_width!(width, sized(self.cpu, self.machine, self.op, port, value));
@@ -269,4 +277,36 @@ impl Bus<'_> {
             (u128::from(machine.now().0) * u128::from(machine.config().mhz) / 1000) as u64
         })
     }
+}
+
+#[inline(never)]
+fn read_card<const BYTES: usize>(
+    cpu: &mut Cpu,
+    machine: &mut Machine,
+    op: &Op,
+    address: u32,
+) -> u32 {
+    let undisturbed = cpu.idle.is_undisturbed();
+    let value = Bus { cpu, machine, op }.access(
+        #[inline(always)]
+        |machine, site| machine.read(site, address, Width::of(BYTES)),
+    );
+    if undisturbed {
+        cpu.idle.excuse_video_read();
+    }
+    value
+}
+
+#[inline(never)]
+fn write_card<const BYTES: usize>(
+    cpu: &mut Cpu,
+    machine: &mut Machine,
+    op: &Op,
+    address: u32,
+    value: u32,
+) {
+    Bus { cpu, machine, op }.access(
+        #[inline(always)]
+        |machine, site| machine.write(site, address, Width::of(BYTES), value),
+    );
 }

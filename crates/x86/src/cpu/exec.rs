@@ -95,9 +95,10 @@ impl<'a> Exec<'a> {
     /// The address of an access that lies within its segment and below the card.
     #[inline(always)]
     fn plain_ram(&self, segment: Reg, offset: u32, width: Width) -> Option<usize> {
-        let address = self.cpu.registers.base(segment).wrapping_add(offset);
-        (offset <= 0x1_0000 - width.size() && address <= VIDEO_MEMORY.start - width.size())
-            .then_some(address as usize)
+        let address = self.cpu.registers.base(segment) as usize + offset as usize;
+        (offset <= 0x1_0000 - width.size()
+            && address <= (VIDEO_MEMORY.start - width.size()) as usize)
+            .then_some(address)
     }
 
     #[inline(always)]
