@@ -42,7 +42,7 @@ pub const SCREENSHOTS: &[Screenshot] = &[
         [1280, 860],
         "sleep 2 mousemove 100 475 sleep 1 click 1 sleep 1 key period period mousemove 1919 1199",
     ),
-    shot("compare.png", "run tear:wait-retrace --frames 62", [1280, 690], "key F4"),
+    shot("compare.png", "run tear:wait-retrace --frames 61", [1280, 690], "key F4"),
     shot("gallery.png", "run tear --frames 1", [1280, 850], "key F2 sleep 8"),
     shot(
         "inspector.png",
@@ -55,7 +55,7 @@ pub const SCREENSHOTS: &[Screenshot] = &[
         "tutorial-dots.png",
         "run tear:wait-retrace --frames 60",
         [1200, 720],
-        "key F8 shift+F9 ctrl+2 ctrl+7 sleep 2 mousemove 700 420",
+        "key F8 shift+F9 ctrl+2 ctrl+7 sleep 2 mousemove 835 290",
     ),
 ];
 

@@ -48,7 +48,7 @@ pub struct Inspector {
 
     running: bool,
     slowdown: u32,
-    /// Where the cursor was when it last began to run.
+    /// Where the cursor was when it last began to run, or a breakpoint was set.
     resumed: Nanos,
     pacer: Pacer,
     speaker: Speaker,
@@ -56,6 +56,8 @@ pub struct Inspector {
     held: Vec<Input>,
     notice: Option<String>,
 
+    /// The bytes of history that each run started from now on may keep.
+    pub history_budget: usize,
     /// Pauses once, when this many frames have been shown.
     pub pause_at: Option<u64>,
     /// Where to pause.
@@ -90,6 +92,7 @@ impl Inspector {
             held: Vec::new(),
             notice: None,
             slowdown: 1,
+            history_budget: retrace_lab::DEFAULT_BUDGET,
             pause_at: None,
             breakpoints: Vec::new(),
             view: View::Shown,
@@ -143,8 +146,9 @@ impl Inspector {
     }
 
     fn start(&mut self, requests: Vec<Request>) -> bool {
-        let start =
-            |request: Request| (self.catalogue.open)(&request).map(|it| Run::new(request, it));
+        let start = |request: Request| {
+            (self.catalogue.open)(&request).map(|it| Run::new(request, it, self.history_budget))
+        };
         self.error = requests
             .into_iter()
             .map(start)
@@ -261,6 +265,7 @@ impl Inspector {
         if self.breakpoints.extract_if(.., |set| *set == breakpoint).count() == 0 {
             self.say(format!("Will stop at {breakpoint}"));
             self.breakpoints.push(breakpoint);
+            self.resumed = self.run().map_or(Nanos::ZERO, |run| run.cursor().time());
         } else {
             self.say(format!("Will no longer stop at {breakpoint}"));
         }

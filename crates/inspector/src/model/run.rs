@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use retrace_lab::{Checker, DEFAULT_BUDGET, History, Kind, Occurrence, Replay, Report};
+use retrace_lab::{Checker, History, Kind, Occurrence, Replay, Report};
 use retrace_machine::{Edit, Event, Input, Machine, Session, Site, SiteInfo, Status};
 use retrace_vga::{Frame, Nanos};
 
@@ -44,13 +44,13 @@ struct Recording {
 }
 
 impl Recording {
-    fn new(mut session: Session) -> Self {
+    fn new(mut session: Session, budget: usize) -> Self {
         let machine = session.machine_mut();
         machine.monitor = None; // Every picture comes from the cursor's replay.
         machine.record();
         machine.chipset.sound.listen(machine.now());
         Self {
-            history: History::new(machine.card(), machine.now(), DEFAULT_BUDGET),
+            history: History::new(machine.card(), machine.now(), budget),
             checker: Checker::new(machine.card(), machine.now()),
             session,
             output: Vec::new(),
@@ -85,8 +85,8 @@ pub struct Run {
 }
 
 impl Run {
-    pub(super) fn new(request: Request, session: Session) -> Self {
-        let mut recording = Recording::new(session);
+    pub(super) fn new(request: Request, session: Session, budget: usize) -> Self {
+        let mut recording = Recording::new(session, budget);
         while recording.history.frames().is_empty() {
             recording.run_frame();
         }
@@ -249,7 +249,9 @@ impl Run {
         self.reach(time);
         let history = &self.recording.history;
         self.cursor.seek(history, time.max(history.frame_times(history.frames().start).start));
-        self.newest = self.newest.max(self.cursor.beam().frame);
+        // A search may have run the guest on, and input would then reach it seconds late.
+        let searched = history.frames().end.saturating_sub(VERDICT_FRAMES + 1);
+        self.newest = self.newest.max(self.cursor.beam().frame).max(searched);
     }
 
     /// Adds the cursor's frame to the glow, or puts the glow out.

@@ -218,13 +218,12 @@ impl Run {
     fn same_dot_on_next_line(&mut self, way: Way) -> Nanos {
         let (line, dot) = (self.cursor().card().line_times(), self.cursor().beam().dot);
         let within = if way == Way::Back { just_before(line.start) } else { line.end };
-        self.reach(within);
-        let replay = self.replay_at(within);
-        let (line, end) = (replay.card().rest_of_line(), replay.card().line_times().end);
-        if self.cursor().time() == just_before(self.cursor().card().line_times().end) {
-            // From the end of a line, as after a pause, the start of the next is of more use.
-            return if way == Way::Back { self.cursor().card().line_times().start } else { within };
+        if self.cursor().time() == just_before(line.end) {
+            // From the end of a line, as after a pause, the start of one is of more use.
+            return if way == Way::Back { line.start } else { line.end };
         }
-        line.time_of(dot).min(just_before(end))
+        self.reach(within);
+        let card = self.replay_at(within).into_card();
+        card.rest_of_line().time_of(dot).min(just_before(card.line_times().end))
     }
 }

@@ -52,7 +52,7 @@ pub fn top_bar(context: &Context, scene: &mut Scene<'_>, panels: &Panels, grabbe
                         WindowCommand::Toggle(Panel::Findings),
                     );
                 }
-                if *scene.run.status() != Status::Running && is_roomy {
+                if matches!(scene.run.status(), Status::Exited(_)) && is_roomy {
                     widgets::badge(ui, "ended", theme::MUTED)
                         .on_hover_text("The card goes on scanning its last picture");
                 }
@@ -74,6 +74,7 @@ pub fn verdict(ui: &mut Ui, run: &Run) -> egui::Response {
     kinds.dedup();
     let names: Vec<&str> = kinds.iter().map(|kind| kind.name()).collect();
     let (text, colour) = match (kinds.first(), report.mistakes.len()) {
+        _ if matches!(run.status(), Status::Failed(_)) => ("failed".into(), theme::FAULT),
         (Some(&kind), _) => (names.join(", "), finding_colour(Some(kind))),
         (None, 0) => ("clean".into(), theme::GOOD),
         (None, 1) => ("1 mistake".into(), finding_colour(None)),

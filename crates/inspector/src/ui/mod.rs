@@ -142,7 +142,11 @@ impl Window {
             WindowCommand::Zoom(way) => self.screens.zoom(way),
             WindowCommand::Fit => self.screens.fit(),
             WindowCommand::FullScreen => {
-                context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full_screen(context)));
+                let is_entering = !is_full_screen(context);
+                context.send_viewport_cmd(ViewportCommand::Fullscreen(is_entering));
+                if let Some(key) = keys::name_of(command.into()).filter(|_| is_entering) {
+                    self.inspector.say(format!("{key} leaves full screen"));
+                }
             }
             WindowCommand::Screenshot if !self.in_gallery => {
                 dialogs::screenshot(&mut self.inspector)

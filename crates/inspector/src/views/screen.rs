@@ -104,13 +104,15 @@ fn judge(run: &Run, frame: &mut Frame, marks: bool) {
     }
     for picture in pictures.split_off(pictures.len().saturating_sub(MOST_PICTURES)) {
         let exhibit = run.history().exhibit(run.cursor().beam().frame, picture);
-        let width = exhibit.intended.width.max(1);
-        let faults = exhibit.faults.chunks(width).zip(exhibit.intended.pixels.chunks(width));
-        for (row, (faults, intended)) in frame.pixels.chunks_mut(frame.width.max(1)).zip(faults) {
-            for (pixel, (fault, &intended)) in row.iter_mut().zip(faults.iter().zip(intended)) {
-                if let Some(kind) = *fault {
-                    *pixel = if marks { opaque(colour_of(kind)) } else { intended };
-                }
+        let (width, faults) = (exhibit.shown.width, exhibit.faults.iter().enumerate());
+        for (at, kind) in faults.filter_map(|(at, &fault)| Some((at, fault?))) {
+            let (x, y, mark) = (at % width, at / width, opaque(colour_of(kind)));
+            if x < frame.width && y < frame.height {
+                frame.pixels[y * frame.width + x] = match marks {
+                    // A quarter of the dot shows through its mark.
+                    true => mark - dimmed(mark, 2) + dimmed(exhibit.shown.pixels[at], 2),
+                    false => exhibit.intended.pixels[at],
+                };
             }
         }
     }

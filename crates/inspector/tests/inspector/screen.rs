@@ -42,7 +42,7 @@ fn a_tear_is_shown_but_is_neither_in_memory_nor_intended() {
     let in_memory = bar_colours(&mut inspector, View::InMemory);
     assert_eq!(in_memory.len(), 1);
     assert_eq!(bar_colours(&mut inspector, View::Intended), in_memory);
-    let is_mark = |colour: &[u8; 3]| colour[0] == 255;
+    let is_mark = |colour: &[u8; 3]| colour[0] > 150;
     assert!(bar_colours(&mut inspector, View::Faults).iter().any(is_mark));
     assert!(!bar_colours(&mut paused("bar:clean", 10), View::Faults).iter().any(is_mark));
 }

@@ -97,11 +97,28 @@ fn stepping_stops_at_the_start_and_a_fruitless_search_stays_put() {
         assert_eq!(beam(&inspector), here);
         assert!(inspector.take_notice().unwrap().starts_with("No "));
     }
+    assert!(!inspector.run().unwrap().is_live());
     let oldest = step(&mut inspector, Step::History, Back).frame;
     for size in [Step::Frame, Step::Scanline, Step::Access] {
         (0..500).for_each(|_| assert_eq!(step(&mut inspector, size, Back).frame, oldest));
     }
-    assert_eq!(step(&mut inspector, Step::History, Forward), here);
+    assert!(step(&mut inspector, Step::History, Forward).frame > here.frame + 290);
+    assert!(inspector.run().unwrap().is_live());
+}
+
+#[test]
+fn old_frames_fall_off_even_from_under_the_cursor() {
+    let mut inspector = paused("bar:clean", 10);
+    inspector.history_budget = 800_000;
+    inspector.reload();
+    inspector.apply(Command::Finding(Forward));
+    let (run, oldest) = (inspector.run().unwrap(), beam(&inspector).frame);
+    assert!(oldest > 10 && oldest == run.frames().start && run.history().bytes() <= 800_000);
+    for size in [Step::Scanline, Step::Access, Step::Frame, Step::History] {
+        assert_eq!(step(&mut inspector, size, Back).frame, oldest);
+    }
+    let mut session = session(&Origin::Named("bar:clean".into()).into()).unwrap();
+    assert!(picture(&inspector) == *session.run_frames(oldest + 1));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The event map, and the events round the cursor as a list.
 
-use egui::{Align2, Button, Label, RichText, Sense, StrokeKind, Ui, vec2};
+use egui::{Align2, AtomExt, Button, Label, RichText, Sense, StrokeKind, Ui, vec2};
 use retrace_lab::explain::operation;
 
 use super::hint;
@@ -97,8 +97,11 @@ impl Events {
                 .size(11.0)
                 .weak();
             let what = if meaning.is_empty() { operation(event) } else { meaning.clone() };
-            let atoms =
-                (at, RichText::new("●").size(9.0).color(colour), RichText::new(what).size(12.5));
+            let atoms = (
+                at,
+                RichText::new("●").size(9.0).color(colour),
+                RichText::new(what).size(12.5).atom_shrink(true),
+            );
             let row = ui.add(Button::selectable(current == Some(number), atoms).truncate());
             if row.on_hover_ui(|ui| explain(ui, scene, listed)).clicked() {
                 scene.intend(Intent::GoTo(event.time));
