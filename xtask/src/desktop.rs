@@ -101,6 +101,8 @@ impl Desktop {
 
     /// Saves the window as a PNG file.
     pub fn photograph(&self, path: &Path) -> io::Result<()> {
+        // Given a window that has gone, `import` waits for a click.
+        self.xdotool("getwindowname WINDOW")?;
         let file = format!("png24:{}", path.display());
         self.run("import", &["-silent", "-strip", "-window", &self.window, &file]).map(drop)
     }
