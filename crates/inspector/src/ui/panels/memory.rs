@@ -14,6 +14,8 @@ use crate::views::memory::Layout;
 
 /// The share of the window's height that the picture may take.
 const MOST_HEIGHT: f32 = 0.62;
+/// Lines of pixels in view: all of memory in the usual graphics modes, and two pages of text.
+const MOST_LINES: f32 = 830.0;
 /// A narrow layout is not blown up to the dock's width.
 const MOST_SCALE: f32 = 4.0;
 const LATCHED: Color32 = theme::NOTE;
@@ -54,7 +56,8 @@ impl Memory {
         let scale = if self.is_magnified { (2.0 * fitted).ceil() } else { fitted };
         let size =
             vec2(layout.pitch as f32 * cell_width, layout.rows() as f32 * cell_height) * scale;
-        let height = size.y.min(ui.ctx().content_rect().height() * MOST_HEIGHT);
+        let height =
+            size.y.min(MOST_LINES * scale).min(ui.ctx().content_rect().height() * MOST_HEIGHT);
         ScrollArea::new([self.is_magnified, true])
             .min_scrolled_height(height)
             .max_height(height)
