@@ -6,7 +6,7 @@ use retrace_vga::{Beam, Card, Nanos, PLANE_SIZE, Span, reg};
 
 use super::{Fault, Sighting};
 use crate::pictures::Cause;
-use crate::sites::Sites;
+use crate::sites::{Sites, same_statement};
 use crate::{Kind, Medium};
 
 /// B is brief if it lasts less than about a frame.
@@ -15,6 +15,8 @@ const BRIEF: Nanos = Nanos::from_millis(16);
 const RECURRING: Nanos = Nanos::from_millis(250);
 /// Returns to the value before last, in a row, after which it is no accident.
 const RETURNS: u8 = 4;
+/// One statement may be an XOR, but it may also be copying a patterned sprite that moves.
+const RETURNS_BY_ONE_STATEMENT: u8 = 12;
 
 const PAGE: usize = 1024;
 
@@ -115,8 +117,11 @@ impl Blinks {
         // Where one site erases to the background and another draws, the erasure is what passes.
         // Otherwise it is much the shorter value, since noise and animation alternate evenly.
         let rested = Nanos(last.previous_lasted.into());
-        let erases =
-            |value: u32, lasts: Nanos| site != last.site && value == resting && lasts < BRIEF;
+        let one_statement = same_statement(self.sites.site(site), self.sites.site(last.site));
+        if one_statement && returns < RETURNS_BY_ONE_STATEMENT {
+            return None;
+        }
+        let erases = |value: u32, lasts: Nanos| !one_statement && value == resting && lasts < BRIEF;
         let passing = erases(before, lasted) || (lasted * 2 <= rested && !erases(after, rested));
         let fetch = self.fetches[usize::from(offset)];
         let colour = |word: u32| card.dac().entries[(word >> (8 * plane)) as usize & 0xFF];

@@ -146,6 +146,18 @@ fn a_brief_erasure_is_flicker_with_no_boundary_to_go_by() {
 }
 
 #[test]
+fn one_statement_that_toggles_a_shape_unevenly_flickers() {
+    let mut session = rust(Profile::Dx386, |pc| {
+        pc.set_mode(0x13);
+        for (colour, cycles) in [(14, 300_000), (0, 60_000)].into_iter().cycle() {
+            pc.fill(VRAM + 32_000, 3200, colour, Width::Word);
+            pc.spend(cycles);
+        }
+    });
+    assert!(kinds(&check(&mut session, 60)).contains(&Kind::Flicker));
+}
+
+#[test]
 fn a_guessed_picture_that_holds_two_updates_does_not_flicker() {
     let mut session = rust(Profile::Dx386, |pc| {
         pc.set_mode(0x13);
