@@ -81,6 +81,12 @@ pub enum Problem {
          use a closed shape, such as a thin box in place of a grid"
     )]
     OpenMesh(String),
+    #[error(
+        "the surfaces of its boolean cross in more than {} places; \
+         use less detail or fewer clones, or let them overlap without a boolean",
+        limits::CROSSINGS
+    )]
+    Tangled,
     #[error("a boolean cannot be placed on an object that is scaled to nothing; enlarge `scale`")]
     Flattened,
     #[error("its modifiers carry vertices out of all range; use smaller scales")]

@@ -2,6 +2,8 @@
 
 /// Triangles in all of a scene's objects together, hidden ones and clones included.
 pub const TRIANGLES: u64 = 2_000_000;
+/// Places where an edge of one solid passes through a face of the other, in a boolean.
+pub const CROSSINGS: usize = 500_000;
 /// Objects in a scene, and members of one clone.
 pub const OBJECTS: usize = 50_000;
 /// Levels of objects made from other objects.

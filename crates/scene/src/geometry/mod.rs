@@ -9,7 +9,7 @@ mod topology;
 
 use glam::{Affine3A, Vec2, Vec3};
 
-pub(crate) use boolean::{Operand, Operation, boolean};
+pub(crate) use boolean::{Operand, Operation, Refusal, boolean};
 pub(crate) use deform::{Map, blur};
 pub(crate) use primitives::{generate, generated_triangles};
 pub(crate) use subdivide::{Scheme, subdivide};

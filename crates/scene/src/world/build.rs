@@ -11,7 +11,7 @@ use super::stamp::Stamp;
 use super::{Node, World};
 use crate::error::{Problem, Step};
 use crate::geometry::{
-    Map, Operand, Operation, Scheme, Surface, blur, boolean, generate, subdivide,
+    Map, Operand, Operation, Refusal, Scheme, Surface, blur, boolean, generate, subdivide,
 };
 use crate::limits;
 use crate::model::Modifier;
@@ -26,7 +26,7 @@ pub(super) type Made = Result<Arc<Solid>, (usize, Failure)>;
 /// A [`Problem`] without names, which may have changed since it was cached.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Failure {
-    Open(Operand),
+    Boolean(Refusal),
     TooLarge(u64),
     Flattened,
     Runaway,
@@ -138,8 +138,8 @@ impl World {
             }
             let other = self.pieces(operand, place);
             within_reach(&other)?;
-            *pieces = vec![boolean(pieces, &other, operation).map_err(Failure::Open)?];
-            Ok(())
+            *pieces = vec![boolean(pieces, &other, operation).map_err(Failure::Boolean)?];
+            within_limit(pieces, 0)
         };
         match *modifier {
             Modifier::Union { ref with } => combine(with, Operation::Add)?,
@@ -162,13 +162,14 @@ impl World {
     fn explain(&self, index: usize, nth: usize, failure: Failure) -> (Vec<Step>, Problem) {
         let object = &self.scene.objects[index];
         let problem = match failure {
-            Failure::Open(Operand::Own) if object.name.is_empty() => {
+            Failure::Boolean(Refusal::Open(Operand::Own)) if object.name.is_empty() => {
                 Problem::OpenMesh(crate::schema::Choice::variant(&object.shape).to_owned())
             }
-            Failure::Open(Operand::Own) => Problem::OpenMesh(object.name.clone()),
-            Failure::Open(Operand::Other) => {
+            Failure::Boolean(Refusal::Open(Operand::Own)) => Problem::OpenMesh(object.name.clone()),
+            Failure::Boolean(Refusal::Open(Operand::Other)) => {
                 Problem::OpenMesh(object.modifiers[nth].operand().unwrap_or_default().to_owned())
             }
+            Failure::Boolean(Refusal::Tangled) => Problem::Tangled,
             Failure::TooLarge(triangles) => Problem::TooManyTriangles(triangles),
             Failure::Flattened => Problem::Flattened,
             Failure::Runaway => Problem::Runaway,
@@ -178,15 +179,18 @@ impl World {
 }
 
 fn refine(pieces: &mut [Surface], scheme: Scheme, levels: u32) -> Result<(), Failure> {
-    let triangles =
-        pieces.iter().map(|piece| piece.faces.len() as u64).sum::<u64>() << (2 * levels);
-    if triangles > limits::TRIANGLES {
-        return Err(Failure::TooLarge(triangles));
-    }
+    within_limit(pieces, levels)?;
     for piece in pieces {
         (0..levels).for_each(|_| *piece = subdivide(piece, scheme));
     }
     Ok(())
+}
+
+/// Checks the count of triangles as it will be after some `levels` of subdivision.
+fn within_limit(pieces: &[Surface], levels: u32) -> Result<(), Failure> {
+    let triangles =
+        pieces.iter().map(|piece| piece.faces.len() as u64).sum::<u64>() << (2 * levels);
+    if triangles > limits::TRIANGLES { Err(Failure::TooLarge(triangles)) } else { Ok(()) }
 }
 
 fn within_reach(pieces: &[Surface]) -> Result<(), Failure> {

@@ -82,6 +82,19 @@ fn too_many_triangles_are_refused_by_counting() {
 }
 
 #[test]
+fn a_boolean_of_small_solids_that_cross_everywhere_is_refused() {
+    let text = "
+        objects = [
+            { name = 'warp', scale = [900, 0.5, 1] },
+            { name = 'weft', scale = [0.5, 900, 1.5] },
+            { name = 'warps', shape = 'clone', of = ['warp'], count = 400, step.position = [0, 1, 0] },
+            { name = 'wefts', shape = 'clone', of = ['weft'], count = 400, step.position = [1, 0, 0] },
+            { shape = 'copy', of = 'warps', modifiers = [{ kind = 'union', with = 'wefts' }] },
+        ]";
+    assert_refused(text, 7, "cross in more than 500000 places");
+}
+
+#[test]
 fn nesting_is_limited_in_either_order() {
     let link =
         |level: usize| Object::new(level.to_string(), Shape::Copy { of: (level - 1).to_string() });
