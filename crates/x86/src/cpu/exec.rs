@@ -7,6 +7,7 @@ use super::flags::{self, Flags};
 use super::op::{Fault, Flow, Form, Kind, Op, Outcome};
 use super::registers::{CS, Reg, SP, SS};
 use super::width::Operand;
+use super::x87::Format;
 use super::{Cpu, Exit};
 
 /// An instruction being run. On the direct path its form and the two switches are constants, and every
@@ -21,12 +22,26 @@ pub struct Exec<'a> {
     /// False where a later instruction sets the flags before any reads them.
     flags_wanted: bool,
     offset: Option<u32>,
+    /// Where in plain RAM the memory destination was read, so that it need not be found again.
+    destination: Option<usize>,
+    /// What an x87 instruction's memory operand holds. The instruction's choice of function sets it.
+    pub format: Format,
 }
 
 impl<'a> Exec<'a> {
     #[inline(always)]
     pub fn general(cpu: &'a mut Cpu, machine: &'a mut Machine, op: &'a Op) -> Exec<'a> {
-        Exec { cpu, machine, op, form: op.form, direct: false, flags_wanted: true, offset: None }
+        Exec {
+            cpu,
+            machine,
+            op,
+            form: op.form,
+            direct: false,
+            flags_wanted: true,
+            offset: None,
+            destination: None,
+            format: Format::Double,
+        }
     }
 
     #[inline(always)]
@@ -37,7 +52,17 @@ impl<'a> Exec<'a> {
         form: Form,
         flags_wanted: bool,
     ) -> Exec<'a> {
-        Exec { cpu, machine, op, form, direct: true, flags_wanted, offset: None }
+        Exec {
+            cpu,
+            machine,
+            op,
+            form,
+            direct: true,
+            flags_wanted,
+            offset: None,
+            destination: None,
+            format: Format::Double,
+        }
     }
 
     #[inline(always)]
@@ -122,7 +147,13 @@ impl<'a> Exec<'a> {
             return self.bus().store(segment, offset, width, value);
         }
         let address = self.plain_ram(segment, offset, width).ok_or(Fault::DETOUR)?;
+        self.store_directly(address, width, value)
+    }
+
+    #[inline(always)]
+    fn store_directly(&mut self, address: usize, width: Width, value: u32) -> Result<(), Fault> {
         if self.cpu.watch.covers(address, width) {
+            std::hint::cold_path();
             return Err(Fault::DETOUR);
         }
         width.put(&mut self.machine.ram[..], address, value);
@@ -154,7 +185,13 @@ impl<'a> Exec<'a> {
 
     #[inline(always)]
     pub fn dst(&mut self) -> Result<u32, Fault> {
-        self.read(self.form.dst, self.op.dst, self.width())
+        if !self.direct || self.form.dst != Kind::Memory {
+            return self.read(self.form.dst, self.op.dst, self.width());
+        }
+        let offset = self.offset();
+        let address = self.plain_ram(self.op.segment, offset, self.width()).ok_or(Fault::DETOUR)?;
+        self.destination = Some(address);
+        Ok(self.width().get(&self.machine.ram[..], address))
     }
 
     #[inline(always)]
@@ -170,7 +207,10 @@ impl<'a> Exec<'a> {
     #[inline(always)]
     pub fn write(&mut self, kind: Kind, reg: Reg, value: u32) -> Outcome {
         match kind {
-            Kind::Memory => self.store_part(0, self.width(), value)?,
+            Kind::Memory => match self.destination {
+                Some(address) => self.store_directly(address, self.width(), value)?,
+                None => self.store_part(0, self.width(), value)?,
+            },
             Kind::High => self.cpu.registers.set_high(reg, value as u8),
             Kind::Register | Kind::Immediate => self.set(reg, value),
         }

@@ -109,11 +109,6 @@ impl Cpu {
             word & (flags::TRAP | flags::INTERRUPT | flags::DIRECTION | flags::PRIVILEGE);
     }
 
-    #[inline(always)]
-    fn note_call(&mut self, ip: u16) {
-        self.calls.enter(Some(FarAddress::new(self.registers.word(CS), ip)), self.stack());
-    }
-
     /// The site of the instruction at `ip`.
     #[inline]
     pub fn site(&mut self, ip: u16) -> Site {
@@ -171,7 +166,9 @@ impl Cpu {
     /// Enters a handler, as an exception between two instructions does.
     pub fn trap(&mut self, machine: &mut Machine, vector: u8) {
         self.ip = self.between_blocks(machine, |x| x.interrupt(vector, x.op.ip));
-        self.calls.enter(None, self.stack());
+        if machine.is_recording() {
+            self.calls.enter(None, self.stack());
+        }
     }
 
     /// Takes a hardware interrupt if one is waiting and allowed, and says whether it did.

@@ -5,6 +5,7 @@
 //! are also compiled once for each form, with the form a constant: the *direct* path, which
 //! reaches registers and plain RAM only. When it meets anything else (the card, code, a segment's
 //! end), it gives up before it has changed a register, and the general path runs the instruction.
+//! For the few instructions that programs draw with, that path too is compiled for each form.
 //!
 //! A handler ends by calling the next, which an optimised build turns into a jump.
 

@@ -47,11 +47,19 @@ pub fn jmp(x: &mut Exec) -> Outcome {
     Ok(Flow::Jump(x.dst()? as u16))
 }
 
+/// Callers matter only to the trace.
+#[inline(always)]
+fn note_call(x: &mut Exec, segment: u16) {
+    if x.machine.is_recording() {
+        x.cpu.calls.enter(Some(FarAddress::new(segment, x.op.ip)), x.cpu.stack());
+    }
+}
+
 #[inline(always)]
 pub fn call(x: &mut Exec) -> Outcome {
     let target = x.dst()?;
     x.push([x.op.next_ip().into()])?;
-    x.cpu.note_call(x.op.ip);
+    note_call(x, x.cpu.registers.word(CS));
     Ok(if x.form.dst == Kind::Immediate { Flow::Branch } else { Flow::Jump(target as u16) })
 }
 
@@ -81,7 +89,7 @@ pub fn jmp_far(x: &mut Exec) -> Outcome {
 pub fn call_far(x: &mut Exec) -> Outcome {
     let target = far_target(x)?;
     x.push([x.cpu.registers.word(CS).into(), x.op.next_ip().into()])?;
-    x.cpu.note_call(x.op.ip);
+    note_call(x, x.cpu.registers.word(CS));
     go_far(x, target)
 }
 
@@ -89,7 +97,9 @@ pub fn call_far(x: &mut Exec) -> Outcome {
 #[inline(always)]
 fn release(x: &mut Exec) {
     x.cpu.registers.add(SP, Width::Word, x.immediate() as i32);
-    x.cpu.calls.unwind(x.cpu.stack());
+    if x.machine.is_recording() {
+        x.cpu.calls.unwind(x.cpu.stack());
+    }
 }
 
 #[inline(always)]
@@ -118,9 +128,9 @@ pub fn iret(x: &mut Exec) -> Outcome {
 }
 
 pub fn int(x: &mut Exec) -> Outcome {
-    let call = FarAddress::new(x.cpu.registers.word(CS), x.op.ip);
+    let segment = x.cpu.registers.word(CS);
     let ip = x.interrupt(x.immediate() as u8, x.op.next_ip());
-    x.cpu.calls.enter(Some(call), x.cpu.stack());
+    note_call(x, segment);
     Ok(Flow::Jump(ip))
 }
 

@@ -109,13 +109,9 @@ pub fn plain<I: Inlined>(_: Form, _: bool) -> Handler {
     run_direct::<I, 2, REGISTER, REGISTER, true>
 }
 
-/// An x87 register or a number in memory.
-pub fn float<I: Inlined>(form: Form, flags: bool) -> Handler {
-    if form.src == Memory {
-        run_direct::<I, 2, REGISTER, MEMORY, true>
-    } else {
-        plain::<I>(form, flags)
-    }
+/// A source in memory, whose size the instruction knows.
+pub fn memory<I: Inlined>(_: Form, _: bool) -> Handler {
+    run_direct::<I, 2, REGISTER, MEMORY, true>
 }
 
 /// A memory operand with a 32-bit address, and a register.

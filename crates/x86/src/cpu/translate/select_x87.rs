@@ -6,10 +6,32 @@ use iced_x86::{Code, ConditionCode, Instruction, MemorySize, Mnemonic::*};
 
 use super::choice::{Choice, direct, general};
 use super::{Decoded, operands::condition};
+use crate::cpu::exec::Exec;
 use crate::cpu::instructions::moves;
-use crate::cpu::op::{Kind, Op};
+use crate::cpu::op::{Kind, Op, Outcome};
 use crate::cpu::registers::Reg;
 use crate::cpu::x87::{Format, instructions as x87};
+
+/// An instruction whose source is a register or a number in memory, compiled for each format.
+macro_rules! float {
+    ($instruction:expr, $function:expr) => {
+        match $instruction.memory_size() {
+            MemorySize::Int16 => float!($function => Int16),
+            MemorySize::Int32 => float!($function => Int32),
+            MemorySize::Float32 => float!($function => Single),
+            MemorySize::Float64 => float!($function => Double),
+            _ => direct!(plain, $function),
+        }
+    };
+    ($function:expr => $format:ident) => {{
+        #[inline(always)]
+        fn formatted(x: &mut Exec) -> Outcome {
+            x.format = Format::$format;
+            $function(x)
+        }
+        direct!(memory, formatted)
+    }};
+}
 
 /// Makes the last operand of an x87 instruction its source, and the first, or ST(0), its destination.
 fn float_operands(instruction: &Instruction, op: &mut Op) {
@@ -21,12 +43,6 @@ fn float_operands(instruction: &Instruction, op: &mut Op) {
         };
         ((op.form.src, op.src), op.dst) = (source, Reg(0));
     }
-    op.immediate.set(match instruction.memory_size() {
-        MemorySize::Int16 => Format::Int16,
-        MemorySize::Int32 => Format::Int32,
-        MemorySize::Float32 => Format::Single,
-        _ => Format::Double,
-    } as u32);
 }
 
 pub fn floating(decoded: &Decoded, op: &mut Op) -> Option<Choice> {
@@ -54,20 +70,20 @@ pub fn floating(decoded: &Decoded, op: &mut Op) -> Option<Choice> {
         _ => {}
     }
     Some(match instruction.mnemonic() {
-        Fadd | Fiadd => direct!(float, x87::fadd::<0>),
-        Fsub | Fisub => direct!(float, x87::fsub::<0>),
-        Fsubr | Fisubr => direct!(float, x87::fsubr::<0>),
-        Fmul | Fimul => direct!(float, x87::fmul::<0>),
-        Fdiv | Fidiv => direct!(float, x87::fdiv::<0>),
-        Fdivr | Fidivr => direct!(float, x87::fdivr::<0>),
+        Fadd | Fiadd => float!(instruction, x87::fadd::<0>),
+        Fsub | Fisub => float!(instruction, x87::fsub::<0>),
+        Fsubr | Fisubr => float!(instruction, x87::fsubr::<0>),
+        Fmul | Fimul => float!(instruction, x87::fmul::<0>),
+        Fdiv | Fidiv => float!(instruction, x87::fdiv::<0>),
+        Fdivr | Fidivr => float!(instruction, x87::fdivr::<0>),
         Faddp => direct!(plain, x87::fadd::<1>),
         Fsubp => direct!(plain, x87::fsub::<1>),
         Fsubrp => direct!(plain, x87::fsubr::<1>),
         Fmulp => direct!(plain, x87::fmul::<1>),
         Fdivp => direct!(plain, x87::fdiv::<1>),
         Fdivrp => direct!(plain, x87::fdivr::<1>),
-        Fcom | Ficom | Fucom => direct!(float, x87::fcom::<0>),
-        Fcomp | Ficomp | Fucomp => direct!(float, x87::fcom::<1>),
+        Fcom | Ficom | Fucom => float!(instruction, x87::fcom::<0>),
+        Fcomp | Ficomp | Fucomp => float!(instruction, x87::fcom::<1>),
         Fcompp | Fucompp => direct!(plain, x87::fcom::<2>),
         Fcomi | Fucomi => general(x87::fcomi::<0>),
         Fcomip | Fucomip => general(x87::fcomi::<1>),
@@ -79,9 +95,9 @@ pub fn floating(decoded: &Decoded, op: &mut Op) -> Option<Choice> {
         Fcmovnbe => move_if(ConditionCode::a),
         Fcmovu => move_if(ConditionCode::p),
         Fcmovnu => move_if(ConditionCode::np),
-        Fld | Fild => direct!(float, x87::fld),
-        Fst | Fist => direct!(float, x87::fst::<0>),
-        Fstp | Fistp | Fstpnce => direct!(float, x87::fst::<1>),
+        Fld | Fild => float!(instruction, x87::fld),
+        Fst | Fist => float!(instruction, x87::fst::<0>),
+        Fstp | Fistp | Fstpnce => float!(instruction, x87::fst::<1>),
         Fbld => general(x87::fbld),
         Fbstp => general(x87::fbstp),
         Fldz => constant(0.0),

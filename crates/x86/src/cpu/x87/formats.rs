@@ -9,14 +9,6 @@ pub enum Format {
     Double,
 }
 
-impl Format {
-    /// The format whose discriminant is `number`.
-    #[inline(always)]
-    pub fn numbered(number: u32) -> Format {
-        [Format::Int16, Format::Int32, Format::Single, Format::Double][number as usize & 3]
-    }
-}
-
 /// The NaN that an invalid operation gives. Hosts differ in theirs.
 pub const INDEFINITE: f64 = f64::from_bits(0xFFF8 << 48);
 

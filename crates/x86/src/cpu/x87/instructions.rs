@@ -1,7 +1,7 @@
 //! What each x87 instruction does.
 //!
-//! An op's `dst` and `src` number stack registers here, and its immediate gives the [`Format`] of
-//! its memory operand. `POPS` is how many registers an instruction pops when it is done.
+//! An op's `dst` and `src` number stack registers here. `POPS` is how many registers an instruction
+//! pops when it is done.
 
 use std::cmp::Ordering;
 use std::f64::consts::{LN_2, LOG2_E};
@@ -40,7 +40,7 @@ fn source(x: &mut Exec) -> Result<f64, Fault> {
     if x.form.src != Kind::Memory {
         return Ok(x.cpu.fpu.get(x.op.src.0));
     }
-    Ok(match Format::numbered(x.immediate()) {
+    Ok(match x.format {
         Format::Int16 => Word.signed(x.load_part(0, Word)?).into(),
         Format::Int32 => Dword.signed(x.load_part(0, Dword)?).into(),
         Format::Single => f32::from_bits(x.load_part(0, Dword)?).into(),
@@ -220,7 +220,7 @@ pub fn load_constant(x: &mut Exec) -> Outcome {
 #[inline(always)]
 pub fn fst<const POPS: u8>(x: &mut Exec) -> Outcome {
     let value = x.cpu.fpu.get(0);
-    match Format::numbered(x.immediate()) {
+    match x.format {
         _ if x.form.src != Kind::Memory => x.cpu.fpu.set(x.op.src.0, value),
         Format::Int16 => x.store_part(0, Word, to_integer(x.cpu.fpu.round(value), 16) as u32)?,
         Format::Int32 => x.store_part(0, Dword, to_integer(x.cpu.fpu.round(value), 32) as u32)?,
