@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use crate::error::{Error, Problem, Step, remedy};
+use crate::error::{Error, Problem, Step, clipped, remedy};
 use crate::limits;
 use crate::model::Scene;
 use crate::schema::{Field, Kind, Quantity, Record, Value};
@@ -193,7 +193,7 @@ impl Checker<'_> {
         } else if self.names.find(kind, name).is_none() {
             let known = (self.found.len() < SUGGESTIONS).then(|| self.names.in_order(kind));
             let remedy = remedy(name, known.into_iter().flatten());
-            self.report(key, Problem::UnknownName { kind, name: name.to_owned(), remedy });
+            self.report(key, Problem::UnknownName { kind, name: clipped(name).to_owned(), remedy });
         }
     }
 }

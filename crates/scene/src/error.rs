@@ -95,11 +95,16 @@ pub enum Problem {
     TooLargeToPack,
 }
 
+/// As much of a user's word as could be a name, and so is worth quoting or comparing.
+pub(crate) fn clipped(word: &str) -> &str {
+    &word[..word.floor_char_boundary(limits::TEXT)]
+}
+
 /// What to try in place of a `word` that is none of `known`.
 pub(crate) fn remedy<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const WORTH_LISTING: usize = 24;
-    let known: Vec<&str> = known.into_iter().filter(|name| !name.is_empty()).collect();
-    let word: String = word.chars().take(limits::TEXT).flat_map(char::to_lowercase).collect();
+    let known: Vec<&str> = known.into_iter().map(clipped).filter(|name| !name.is_empty()).collect();
+    let word = clipped(word).to_lowercase();
     let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&word, &name.to_lowercase());
     let best = known.iter().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
     match best {

@@ -5,7 +5,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Fault, TEXT_VERSION, lookup, spelling};
-use crate::error::remedy;
+use crate::error::{clipped, remedy};
 use crate::model::{Colour, Scene};
 use crate::schema::{Field, Quantity, Record, Value};
 
@@ -55,7 +55,7 @@ fn read_table(
     fill(fields, &find, &mut known)?;
     for (nth, (spelt, key, _)) in given.iter().enumerate() {
         let message = if !known.contains(&spelt.as_str()) {
-            format!("there is no key `{key}` here; {}", remedy(spelt, known))
+            format!("there is no key `{}` here; {}", clipped(key.get_ref()), remedy(spelt, known))
         } else if given[..nth].iter().any(|(earlier, ..)| earlier == spelt) {
             format!("`{spelt}` is given twice; keep one")
         } else {
@@ -119,7 +119,7 @@ impl<'a> Entry<'a> {
             }
             Value::Links(names, _) => **names = self.each(Self::string)?,
             Value::Choice(choice) => {
-                let word = spelling(&self.string()?);
+                let word = spelling(clipped(&self.string()?));
                 if !choice.variants().contains(&word.as_str()) {
                     let remedy = remedy(&word, choice.variants().iter().copied());
                     return Err(self.fault(format!("there is no {} `{word}`; {remedy}", self.key)));

@@ -39,6 +39,21 @@ fn faults_in_the_text_point_at_their_line() {
 }
 
 #[test]
+fn an_endless_word_is_not_quoted_or_compared_in_full() {
+    let word = "é".repeat(100_000);
+    for objects in [
+        format!("{{ '{word}' = 1 }}"),
+        format!("{{ shape = '{word}' }}"),
+        format!("{{ shape = 'copy', of = '{word}' }}"),
+        format!("{{ shape = 'copy', of = 'typo' }}, {{ name = '{word}' }}"),
+    ] {
+        let text = format!("version = 1\nobjects = [{objects}]");
+        let error = SceneFile::decode("x.toml", text.as_bytes()).and_then(|file| file.build());
+        assert!(error.unwrap_err().to_string().len() < 1000);
+    }
+}
+
+#[test]
 fn a_cycle_is_spelled_out() {
     let text = "
         objects = [
