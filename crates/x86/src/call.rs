@@ -11,6 +11,8 @@ pub enum Reply {
     Done,
     /// It only looked at something that interrupts change, so a loop round it is a wait.
     Looked(Wait),
+    /// It has done part of its work, and must be called again.
+    Unfinished,
     /// It needs a key, and must be called again after the next interrupt.
     AwaitKey,
     /// It must be called again, until this moment has come.

@@ -192,6 +192,7 @@ impl Program {
         cpu.note_service(if let Reply::Looked(wait) = reply { Some(wait) } else { None });
         match reply {
             Reply::Done | Reply::Looked(_) | Reply::Unknown => {}
+            Reply::Unfinished => cpu.ip = cpu.ip.wrapping_sub(1),
             Reply::AwaitKey => {
                 cpu.ip = cpu.ip.wrapping_sub(1);
                 self.halted = Some(Wait::Key);

@@ -16,6 +16,9 @@ use mouse::MouseDriver;
 const MEMORY_SIZE: u32 = 0x413;
 /// The function of INT 10h that a super VGA adds.
 const VESA: u8 = 0x4F;
+/// The function of INT 10h that writes a string, and the characters of it written at a time.
+const WRITE_STRING: u8 = 0x13;
+const STRING_SLICE: u16 = 16;
 /// What a BIOS function that is missing puts in AH.
 const UNSUPPORTED: u8 = 0x86;
 /// A disk, serial or printer status that says nothing answered.
@@ -26,6 +29,8 @@ pub struct Bios {
     mouse: MouseDriver,
     /// When the wait that INT 15h is making ends.
     wake: Option<Nanos>,
+    /// How much of a string INT 10h has written, and where the cursor was before it.
+    string: Option<(u16, u16)>,
 }
 
 fn data(address: u32) -> FarAddress {
@@ -44,6 +49,7 @@ impl Bios {
             0x08 => bios::tick(call.machine),
             0x09 => keyboard::accept(call.machine, call.cpu.registers.byte(AX)),
             0x10 if call.ah() == VESA => return Reply::Unknown,
+            0x10 if call.ah() == WRITE_STRING => return self.write_string(call),
             0x10 => video(call),
             0x11 => return report(call, data_area::EQUIPMENT),
             0x12 => return report(call, MEMORY_SIZE),
@@ -59,6 +65,32 @@ impl Bios {
             0x67 => call.set_ah(0x80), // No expanded memory manager answers.
             0x74 => MouseDriver::prepare_handler(call),
             _ => return Reply::Unknown,
+        }
+        Reply::Done
+    }
+
+    /// INT 10h AH=13h, a slice at a time: every character may scroll the screen, and frames must end.
+    fn write_string(&mut self, call: &mut Call) -> Reply {
+        const MOVES_CURSOR: u16 = 1;
+        const HAS_ATTRIBUTES: u16 = 2;
+        let [ax, bx, cx, dx, bp, es] = [AX, BX, CX, DX, BP, ES].map(|reg| call.word(reg));
+        let site = call.site();
+        let mut int10 = |ax: u16, cx: u16, dx: u16, bp: u16| {
+            let mut registers = bios::Registers { ax, bx, cx, dx, di: 0, bp, es };
+            bios::int10(call.machine, site, &mut registers);
+            registers.dx
+        };
+        let cursor = int10(0x0300, 0, 0, 0);
+        let (done, earlier) = self.string.take().unwrap_or((0, cursor));
+        let count = cx.saturating_sub(done).min(STRING_SLICE);
+        let next = bp.wrapping_add(done << u16::from(ax & HAS_ATTRIBUTES != 0));
+        int10(ax | MOVES_CURSOR, count, if done == 0 { dx } else { cursor }, next);
+        if done + count < cx {
+            self.string = Some((done + count, earlier));
+            return Reply::Unfinished;
+        }
+        if ax & MOVES_CURSOR == 0 {
+            int10(0x0200, 0, earlier, 0);
         }
         Reply::Done
     }

@@ -5,6 +5,7 @@ mod files;
 mod loading;
 mod running;
 mod services;
+mod strings;
 mod support;
 mod symbols;
 mod waiting;
