@@ -27,7 +27,7 @@ fn run(session: &mut Session, frames: u64, mut history: Option<History>) -> Repo
     let machine = session.machine_mut();
     let monitor = machine.monitor.take(); // The analysis scans what it needs for itself.
     machine.record();
-    let mut checker = Checker::new(machine.card(), machine.now());
+    let mut checker = Checker::new(machine.card(), machine.now()).without_timeline();
     let mut exhibits = Vec::new();
     for _ in 0..frames {
         let running = *session.run_frame() == Status::Running;

@@ -55,6 +55,7 @@ pub struct Checker {
     /// Pictures that may yet be the first in this mode, which is exempt.
     exempt: u8,
 
+    timeline: bool,
     cuts: VecDeque<Nanos>,
     tally: Tally,
 }
@@ -72,9 +73,16 @@ impl Checker {
             lines: Vec::new(),
             began_by: None,
             exempt: FIRST_PICTURES,
+            timeline: true,
             cuts: VecDeque::from([now]),
             tally: Tally::default(),
         }
+    }
+
+    /// Keeps no [`occurrences`](Self::occurrences) and no boundaries, which only a timeline needs.
+    pub(crate) fn without_timeline(mut self) -> Self {
+        self.timeline = false;
+        self
     }
 
     /// Takes in the next trace.
@@ -197,7 +205,11 @@ impl Checker {
         if self.cuts.len() == BOUNDARIES_KEPT {
             self.cuts.pop_front();
         }
-        self.cuts.push_back(end.time);
+        if self.timeline {
+            self.cuts.push_back(end.time);
+        } else {
+            self.tally.occurrences.clear();
+        }
     }
 
     /// Ends the run, so that the snow and blinks of the picture that is still open are counted.
