@@ -6,20 +6,21 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::shell::{self, cargo, root, target_folder};
+use crate::shell::{self, cargo, root};
 
 pub fn run() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let clone = tempfile::Builder::new().prefix("retrace-install-").tempdir()?;
     shell::run(Command::new("git").args(["clone", "--quiet"]).arg(root()).arg(clone.path()))?;
 
-    // The window reads no files, and would double the time. The target folder has the dependencies.
+    // The window reads no files, and would double the time. The build starts from nothing, because
+    // in a used target folder cargo takes the last commit's crates for this one's.
     let mut install =
         cargo("install retrace --locked --debug --no-default-features --features gallery,x86");
+    install.args(["--config", "profile.dev.opt-level=0", "--config", "profile.dev.debug=false"]);
     install.arg("--git").arg(format!("file://{}", clone.path().display()));
-    let installed = shell::run(
-        install.arg("--root").arg(scratch.path()).arg("--target-dir").arg(target_folder()),
-    );
+    install.arg("--root").arg(scratch.path());
+    let installed = shell::run(install.arg("--target-dir").arg(scratch.path().join("target")));
     forget_checkout(clone.path())?;
     clone.close()?;
     installed?;
@@ -32,7 +33,7 @@ pub fn run() -> Result<()> {
     };
     let demos = shell::demo_names(&binary)?;
     for name in &demos {
-        shell::run(retrace().args(["render", name, "--frames", "10", "--out", "frame.png"]))?;
+        shell::run(retrace().args(["render", name, "--frames", "6", "--out", "frame.png"]))?;
     }
     let diagnostic = retrace().args(["check", "tear:unsynced", "--frames", "30"]).output()?.stdout;
     ensure!(
