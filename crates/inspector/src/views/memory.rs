@@ -152,8 +152,7 @@ impl Layout {
         let (registers, vertical) = (card.registers(), card.vertical());
         let lines = card.timing().displayed_size()[1] >> registers.get(reg::LINES_BY_2);
         let above = lines.min(usize::from(registers.line_compare()) + 1);
-        let lines_a_row =
-            usize::from(registers.get(reg::LAST_ROW_SCAN) + 1) << registers.get(reg::SCAN_DOUBLING);
+        let lines_a_row = registers.row_height();
         let page = |start: u16, lines: usize| {
             self.blocks(start.into(), displayed_cells(card), lines.div_ceil(lines_a_row))
         };

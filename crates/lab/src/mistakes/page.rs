@@ -35,12 +35,10 @@ impl Page {
     }
 
     fn of_lines(registers: &Registers, start: u16, lines: u16) -> Option<Self> {
-        let row_height = (usize::from(registers.get(reg::LAST_ROW_SCAN)) + 1)
-            << registers.get(reg::SCAN_DOUBLING);
         let step = registers.fetch_step();
         let page = Self {
             start: usize::from(start) % (PLANE_SIZE / step),
-            rows: (usize::from(lines) << registers.get(reg::LINES_BY_2)) / row_height,
+            rows: (usize::from(lines) << registers.get(reg::LINES_BY_2)) / registers.row_height(),
             pitch: registers.row_pitch().into(),
             width: usize::from(registers.value(reg::HORIZONTAL_DISPLAY_END)) + 1,
             step,

@@ -143,8 +143,7 @@ fn flips(card: &Card, port: u16, bytes: usize, value: u32) -> bool {
         usize::from(registers.value(reg::HORIZONTAL_DISPLAY_END)) + 1,
     );
     let lines = usize::from(registers.vertical_display_end().min(registers.line_compare())) + 1;
-    let rows = (lines >> registers.get(reg::SCAN_DOUBLING))
-        / (usize::from(registers.get(reg::LAST_ROW_SCAN)) + 1);
+    let rows = lines / registers.row_height();
     let side_by_side = moved < pitch && (width..=pitch.saturating_sub(width)).contains(&moved);
     moved > rows * pitch / 2 || side_by_side
 }

@@ -219,6 +219,12 @@ impl Registers {
         2 * u16::from(self.value(OFFSET))
     }
 
+    /// Scanlines from one row to the next, with any doubling.
+    #[inline]
+    pub fn row_height(&self) -> usize {
+        (usize::from(self.get(LAST_ROW_SCAN)) + 1) << self.get(SCAN_DOUBLING)
+    }
+
     /// Dots a character: 8 or 9.
     #[inline]
     pub fn character_dots(&self) -> u8 {
