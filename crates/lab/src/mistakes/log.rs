@@ -43,6 +43,12 @@ impl Log {
         self.entry(site).into_iter().for_each(|entry| entry.pardoned = true);
     }
 
+    /// Takes back the last few times that a site was accused.
+    pub fn withdraw(&mut self, site: Site, times: u64) {
+        self.entry(site).into_iter().for_each(|entry| entry.count -= times.min(entry.count));
+        self.0.retain(|entry| entry.count > 0);
+    }
+
     #[inline]
     fn entry(&mut self, site: Site) -> Option<&mut Entry> {
         self.0.iter_mut().find(|entry| Place::from(entry.first.site) == Place::from(site))

@@ -19,9 +19,15 @@ fn needs_latches(registers: &Registers) -> bool {
 }
 
 /// The site of a mask with no planes, which is blamed if it only ever selects one at a time.
-/// Masked sprites and text send patterns through Map Mask, and some of those are empty.
+/// Masked sprites and text send patterns through Map Mask, and some of those are empty. So is the
+/// right edge of a span that ends on a whole byte.
 #[derive(Default)]
-pub struct MapMaskZero(Option<(Origin, u8)>);
+pub struct MapMaskZero {
+    empty_mask: Option<(Origin, u8)>,
+    /// The address after the last write, and whether that went to all the planes.
+    span_end: u32,
+    after_all_planes: bool,
+}
 
 impl Rule for MapMaskZero {
     const DEFINITION: Definition = Definition {
@@ -35,7 +41,9 @@ impl Rule for MapMaskZero {
     #[inline]
     fn register(&mut self, cx: &mut Context<'_>, write: RegisterWrite) {
         if write.register == reg::MAP_MASK {
-            self.0 = (reg::WRITE_PLANES.of(write.value) == 0).then(|| (cx.here(), write.value));
+            let planes = reg::WRITE_PLANES.of(write.value);
+            self.empty_mask = (planes == 0).then(|| (cx.here(), write.value));
+            self.after_all_planes = cx.card.registers().get(reg::WRITE_PLANES) == 0x0F;
             if write.value & write.value.wrapping_sub(1) != 0 {
                 cx.log.pardon(cx.site);
             }
@@ -43,8 +51,12 @@ impl Rule for MapMaskZero {
     }
 
     #[inline]
-    fn write(&mut self, cx: &mut Context<'_>, _: &Access) {
-        if let Some((mask, value)) = self.0.take_if(|_| !copies_latches(cx.card.registers())) {
+    fn write(&mut self, cx: &mut Context<'_>, access: &Access) {
+        let span_end = std::mem::replace(&mut self.span_end, access.addresses.end);
+        if let Some((mask, value)) =
+            self.empty_mask.take_if(|_| !copies_latches(cx.card.registers()))
+            && !(self.after_all_planes && access.addresses == (span_end..span_end + 1))
+        {
             let writer = cx.site;
             cx.log.add(mask, || {
                 format!("Map Mask {value:02X}h selects no plane, so what {writer} wrote was lost")
@@ -121,13 +133,19 @@ impl Rule for StaleLatches {
 
 /// A write misses the card's window, or lands below the screen of mode 13h.
 ///
-/// A sweep through the whole segment is meant, and so is anything that the program reads back.
+/// A sweep through the whole segment is meant, in any order, and so is anything that the program
+/// reads back.
 #[derive(Default)]
 pub struct WriteOffScreen {
     /// The addresses of the last write.
     last: std::ops::Range<u32>,
     accused: Vec<Site>,
     spare_memory_used: bool,
+    /// How many writes there have been, and how many of them strayed below the screen.
+    writes: u64,
+    strays: u64,
+    /// A bit for each paragraph below the screen that they have reached.
+    reached: u128,
 }
 
 impl WriteOffScreen {
@@ -136,6 +154,24 @@ impl WriteOffScreen {
     fn uses_spare_memory(&mut self, cx: &mut Context<'_>) {
         self.spare_memory_used = true;
         self.accused.drain(..).for_each(|site| cx.log.pardon(site));
+    }
+
+    #[cold]
+    fn stray(&mut self, cx: &mut Context<'_>, address: u32) {
+        cx.report(|| {
+            format!("offset {} was written, but the screen ends at 63999", address & 0xFFFF)
+        });
+        if !self.accused.contains(&cx.site) && self.accused.len() < MOST_SITES {
+            self.accused.push(cx.site);
+        }
+        self.strays += 1;
+        self.reached |= 1 << ((address - Self::SPARE.start) / 16);
+        // A sweep reaches most of the spare memory, and gives it only its share of the writes.
+        let (spare, reached) = (Self::SPARE.len() as u64, 16 * self.reached.count_ones());
+        let share = self.writes * spare / 0x1_0000;
+        if u64::from(reached) > spare * 3 / 4 && (share / 2..=share * 2).contains(&self.strays) {
+            self.uses_spare_memory(cx);
+        }
     }
 }
 
@@ -174,6 +210,7 @@ impl Rule for WriteOffScreen {
     fn write(&mut self, cx: &mut Context<'_>, access: &Access) {
         let (last, address) =
             (std::mem::replace(&mut self.last, access.addresses.clone()), access.addresses.start);
+        self.writes += 1;
         if address == last.end {
             return;
         }
@@ -187,27 +224,27 @@ impl Rule for WriteOffScreen {
             && cx.card.registers().is(reg::CHAIN_4)
             && !self.spare_memory_used
         {
-            cx.report(|| {
-                format!("offset {} was written, but the screen ends at 63999", address & 0xFFFF)
-            });
-            if !self.accused.contains(&cx.site) && self.accused.len() < MOST_SITES {
-                self.accused.push(cx.site);
-            }
+            self.stray(cx, address);
         }
     }
 }
 
+/// Frame after frame goes on reading display memory. One short spell of that is setting up.
 #[derive(Default)]
 pub struct VramReadback {
     /// Reads in this frame that were not for the latches.
     reads: usize,
     /// The first read ever to pass the limit. It stands for the rest, which are all as guilty.
     one_too_many: Option<Origin>,
+    /// The frames that have passed the limit.
+    slow_frames: u32,
+    is_set_up: bool,
 }
 
 impl VramReadback {
     /// A quarter of a frame, at the microsecond that an ISA card takes over each.
     const MOST_READS: usize = 3_500;
+    const LONGEST_SET_UP: u32 = 32;
 }
 
 impl Rule for VramReadback {
@@ -233,8 +270,15 @@ impl Rule for VramReadback {
 
     fn frame(&mut self, cx: &mut Context<'_>) {
         let reads = std::mem::take(&mut self.reads);
-        if let Some(reader) = self.one_too_many.filter(|_| reads > Self::MOST_READS) {
+        let Some(reader) = self.one_too_many else { return };
+        if reads > Self::MOST_READS {
+            self.slow_frames = self.slow_frames.saturating_add(1);
             cx.log.add(reader, || format!("display memory was read {reads} times in one frame, at about 1 µs each on an ISA card"));
+        } else if !std::mem::replace(&mut self.is_set_up, true)
+            && self.slow_frames <= Self::LONGEST_SET_UP
+        {
+            cx.log.withdraw(reader.site, self.slow_frames.into());
+            self.one_too_many = None;
         }
     }
 }
