@@ -26,14 +26,50 @@ fn the_score_reads_as_in_a_tracker() {
 }
 
 #[test]
-fn a_note_sounds_at_its_pitch_on_its_channel_and_rows_keep_time() {
+fn a_note_sounds_on_its_channel_and_rows_keep_time() {
     let song = Song::decode(&module()).unwrap();
     let mut player = song.play(RATE);
-    let second: Vec<[i16; 2]> = player.by_ref().take(RATE as usize).collect();
-    let cycles = second.windows(2).filter(|pair| pair[0][1] < 0 && pair[1][1] >= 0).count();
-    assert!(cycles.abs_diff(8363 / 32) <= 1, "{cycles} Hz");
+    player.nth(RATE as usize);
     assert!(player.levels().map(|level| level != 0).eq([false, true, false, false]));
     assert_eq!(player.position().row, 8); // 0.12 s a row.
+}
+
+#[test]
+fn notes_have_protrackers_periods_on_a_pal_amiga() {
+    const PAULA_HZ: f64 = 3_546_895.0;
+    // A sample's finetune, the note's effect, and the period that ProTracker gives C-2 with those.
+    for (finetune, effect, expected) in [
+        (0, 0x000_u16, 428.0),
+        (7, 0x000, 407.0),
+        (8, 0x000, 453.0),
+        (15, 0x000, 431.0),
+        (3, 0xE50, 428.0),
+        (0, 0xE57, 407.0),
+        (0, 0xE5C, 441.0),
+    ] {
+        let mut file = module();
+        file[44] = finetune;
+        file[1090..1092].copy_from_slice(&(0x1000 | effect).to_be_bytes());
+        let sound: Vec<_> =
+            Song::decode(&file).unwrap().play(RATE).take(5 * RATE as usize).collect();
+        let cycles = sound.windows(2).filter(|pair| pair[0][1] < 0 && pair[1][1] >= 0).count();
+        let period = 5.0 * PAULA_HZ / (32 * cycles) as f64;
+        assert!((period - expected).abs() < 1.5, "{finetune} and {effect:03X} give {period}");
+    }
+}
+
+#[test]
+fn up_to_eight_loud_channels_do_not_clip() {
+    let peak = |channels: usize| {
+        let mut file = module()[..HEADER_BYTES].to_vec();
+        file[1080..].copy_from_slice(format!("{channels}CHN").as_bytes());
+        file.extend([0x01, 0xAC, 0x10, 0].repeat(channels));
+        file.resize(HEADER_BYTES + 256 * channels, 0);
+        file.extend([80; 32]);
+        Song::decode(&file).unwrap().play(RATE).take(800).map(|[left, _]| left).max().unwrap()
+    };
+    assert!((16_000..i16::MAX).contains(&peak(4)), "{}", peak(4));
+    assert!(peak(8).abs_diff(peak(4)) < 8 && peak(6) < i16::MAX);
 }
 
 #[test]
@@ -48,6 +84,16 @@ fn a_module_without_a_tag_may_have_control_codes_in_its_names() {
     let mut file = [&tagged[..470], &tagged[950..1080], &tagged[HEADER_BYTES..]].concat();
     file[20] = 0x16;
     assert_eq!(Song::decode(&file).unwrap().row(0, 0).nth(1).unwrap().effect, 0xC30);
+}
+
+#[test]
+fn a_tag_gives_the_number_of_channels() {
+    for (tag, channels) in [("1CHN", 1), ("3CHN", 3), ("4CHN", 4), ("CD61", 6), ("32CH", 32)] {
+        let mut file = module();
+        file[1080..HEADER_BYTES].copy_from_slice(tag.as_bytes());
+        file.resize(HEADER_BYTES + 256 * channels + 32, 0);
+        assert_eq!(Song::decode(&file).unwrap().channels(), channels, "{tag}");
+    }
 }
 
 #[test]

@@ -1,12 +1,16 @@
 //! ProTracker modules and their relatives, played by `xmrsplayer`.
 
+mod player;
+mod tuning;
+
 use std::fmt;
 use std::sync::Arc;
 
 use xmrs::prelude::{CellNote, Module};
 use xmrs::tracker::import::amiga::amiga_module::AmigaModule;
 use xmrs::tracker::import::raw::{PatternSlot, RawModule};
-use xmrsplayer::xmrsplayer::XmrsPlayer;
+
+pub use player::Player;
 
 use crate::{Error, Result};
 
@@ -14,6 +18,9 @@ use crate::{Error, Result};
 pub const MAX_SONG_CHANNELS: usize = 32;
 /// The most rows in a song with its loops written out, times its channels.
 pub const MAX_SONG_CELLS: usize = 1 << 20;
+
+/// No song can use more of a file: its patterns and its 31 samples come to less than 8 MB.
+const MOST_BYTES: usize = 8 << 20;
 
 const FORMAT: &str = "MOD";
 /// Where a module of 31 samples names its kind.
@@ -56,7 +63,7 @@ pub struct Position {
 impl Song {
     /// Reads a module of 15 or 31 samples. Missing sample data at the end plays as silence.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let score = AmigaModule::load(&with_clean_names(bytes)).map_err(|_| explain(bytes))?;
+        let score = AmigaModule::load(&tidied(bytes)).map_err(|_| explain(bytes))?;
         let channels = score.raw_channel_count();
         if channels > MAX_SONG_CHANNELS {
             return Err(Error::TooLarge {
@@ -71,7 +78,9 @@ impl Song {
                 limit: format!("{} rows", MAX_SONG_CELLS / channels),
             });
         }
-        Ok(Self { module: score.to_module().into(), score })
+        let mut module = score.to_module();
+        tuning::as_protracker(&mut module);
+        Ok(Self { module: module.into(), score })
     }
 
     /// The name that its author gave it.
@@ -95,10 +104,9 @@ impl Song {
         slots.into_iter().flatten().map(cell)
     }
 
-    /// Starts the song, at `rate` samples a second.
+    /// Starts the song, at `rate` samples a second and a PAL Amiga's pitch.
     pub fn play(&self, rate: u32) -> Player {
-        let engine = Engine::new(self.module.clone(), |module| XmrsPlayer::new(module, rate, 0));
-        Player { engine, channels: self.channels(), levels: Vec::new() }
+        Player::new(self.module.clone(), self.channels(), rate)
     }
 }
 
@@ -122,17 +130,23 @@ fn rows_played(score: &AmigaModule, pattern: usize) -> usize {
     times.into_iter().fold(0, usize::saturating_add)
 }
 
-/// The importer refuses an untagged module with control codes in its names, as old ones have.
-fn with_clean_names(bytes: &[u8]) -> Vec<u8> {
+/// The file as the importer needs it. That refuses an untagged module with control codes in its
+/// names, as old ones have; knows no `1CHN`, `3CHN` or `4CHN`; and gives `CD61` four channels.
+fn tidied(bytes: &[u8]) -> Vec<u8> {
     const TITLE_BYTES: usize = 20;
     const SAMPLE_HEADER_BYTES: usize = 30;
     const NAME_BYTES: usize = 22;
-    let mut clean = bytes.to_vec();
+    let mut clean = bytes[..bytes.len().min(MOST_BYTES)].to_vec();
     for (at, byte) in clean.iter_mut().enumerate().take(TITLE_BYTES + 15 * SAMPLE_HEADER_BYTES) {
         let in_name = at < TITLE_BYTES || (at - TITLE_BYTES) % SAMPLE_HEADER_BYTES < NAME_BYTES;
         if in_name && *byte != 0 && byte.is_ascii_control() {
             *byte = b' ';
         }
+    }
+    if let Some(&[count @ b'1'..=b'9', b'C', b'H', b'N'] | &[b'C', b'D', count @ b'6', b'1']) =
+        clean.get(TAG)
+    {
+        clean[TAG].copy_from_slice(&[b'0', count, b'C', b'H']);
     }
     clean
 }
@@ -173,51 +187,5 @@ impl fmt::Display for Note {
             ["C-", "C#", "D-", "D#", "E-", "F-", "F#", "G-", "G#", "A-", "A#", "B-"];
         // ProTracker's octave 1 begins at period 856, three octaves up the importer's scale.
         write!(f, "{}{}", NAMES[usize::from(self.0 % 12)], (self.0 / 12).saturating_sub(2))
-    }
-}
-
-self_cell::self_cell! {
-    /// The player together with the module that it borrows, so that it can outlive its caller.
-    struct Engine {
-        owner: Arc<Module>,
-        #[not_covariant]
-        dependent: XmrsPlayer,
-    }
-}
-
-/// A song being played: an endless iterator of left and right samples.
-pub struct Player {
-    engine: Engine,
-    channels: usize,
-    levels: Vec<(i16, i16)>,
-}
-
-impl Player {
-    /// The row that is sounding.
-    pub fn position(&self) -> Position {
-        self.engine.with_dependent(|_, player| Position {
-            order: player.get_current_table_index(),
-            pattern: player.playing_pattern(),
-            row: player.playing_row(),
-        })
-    }
-
-    /// Each channel's part in the last sample, for drawing scopes.
-    pub fn levels(&self) -> impl Iterator<Item = i16> {
-        // The engine leaves out the last channels if they never play.
-        let level = |&(left, right): &(i16, i16)| left.saturating_add(right);
-        (0..self.channels).map(move |channel| self.levels.get(channel).map_or(0, level))
-    }
-}
-
-impl Iterator for Player {
-    type Item = [i16; 2];
-
-    fn next(&mut self) -> Option<[i16; 2]> {
-        let levels = self.engine.with_dependent_mut(|_, player| player.samples_from_channels());
-        self.levels = levels.unwrap_or_default();
-        let sum = |(l, r), &(left, right): &(i16, i16)| (l + i32::from(left), r + i32::from(right));
-        let (left, right) = self.levels.iter().fold((0, 0), sum);
-        Some([left, right].map(|level| (level / 2).clamp(i16::MIN.into(), i16::MAX.into()) as i16))
     }
 }
