@@ -17,6 +17,7 @@ mod model;
 mod palette;
 mod picture;
 mod song;
+mod text;
 
 pub use error::{Error, Result};
 pub use file::{MAX_FILE_BYTES, read_file};

@@ -1,6 +1,6 @@
 //! Palettes, and the files that hold one: raw triples, Photoshop's ACT, JASC and GIMP.
 
-use crate::{Error, Picture, Result};
+use crate::{Error, Picture, Result, text};
 
 /// Up to 256 colours, each red, green and blue from 0 to 255.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -8,6 +8,8 @@ pub struct Palette(Vec<[u8; 3]>);
 
 const MAX_COLOURS: usize = 256;
 const RAW_BYTES: usize = 3 * MAX_COLOURS;
+/// A text palette says what it is within this many bytes.
+const SIGNATURE_BYTES: usize = 4096;
 
 /// Takes the first 256 colours.
 impl FromIterator<[u8; 3]> for Palette {
@@ -21,12 +23,14 @@ impl Palette {
     ///
     /// Raw triples with no value over 63 are taken as the DAC's six-bit levels.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
-        let mut lines = (1..).zip(split_lines(&text)).filter(|(_, line)| !line.is_empty());
-        let signature = lines.next().map(|(_, line)| line.to_ascii_lowercase());
-        match signature.as_deref() {
-            Some("jasc-pal") => read_jasc(lines),
-            Some("gimp palette") => read_colours(lines.filter(|(_, line)| !is_gimp_note(line))),
+        // Only the start is decoded until it is known to be text: it may be a large picture.
+        let start = text::decode(&bytes[..bytes.len().min(SIGNATURE_BYTES)]).to_ascii_lowercase();
+        match filled_lines(&start).next() {
+            Some((_, "jasc-pal")) => read_jasc(filled_lines(&text::decode(bytes)).skip(1)),
+            Some((_, "gimp palette")) => {
+                let text = text::decode(bytes);
+                read_colours(filled_lines(&text).skip(1).filter(|(_, line)| !is_gimp_note(line)))
+            }
             // Raw triples have no signature, and may begin like a picture by chance.
             _ if Picture::recognises(bytes) => Picture::decode(bytes)
                 .map(|picture| picture.palette)
@@ -79,9 +83,8 @@ fn read_raw(bytes: &[u8]) -> Result<Palette> {
     }
 }
 
-/// Lines ended in the way of DOS, Unix or the old Macintosh, trimmed of spaces and DOS's Ctrl-Z.
-pub(crate) fn split_lines(text: &str) -> impl Iterator<Item = &str> {
-    text.trim_end_matches('\x1A').lines().flat_map(|line| line.split('\r')).map(str::trim)
+fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text::lines(text).filter(|(_, line)| !line.is_empty())
 }
 
 fn is_gimp_note(line: &str) -> bool {

@@ -3,13 +3,13 @@
 //! Read here rather than by a crate, so that every error has its line and a model far from the
 //! origin keeps its digits. Not read: normals, textures, vertex colours, lines, points and curves.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use super::mtl;
 use super::polygon::Cutter;
 use super::statement::{Statement, statements};
-use crate::{Error, Result, read_file};
+use crate::{Error, Result, read_file, text};
 
 /// The most triangles in a model, once its faces are cut up.
 pub const MAX_MODEL_TRIANGLES: usize = 5_000_000;
@@ -46,12 +46,16 @@ impl Model {
     /// Reads an OBJ file, and those of its material libraries that are beside it.
     pub fn open(path: &Path) -> Result<Self> {
         let folder = path.parent().unwrap_or(Path::new(""));
-        Self::decode(&read_file(path)?, |name| mtl::find(folder, name))
+        // Many names can lead to one library, which is read once.
+        let mut read = HashSet::new();
+        Self::decode(&read_file(path)?, |name| {
+            read_file(&mtl::find(folder, name).filter(|found| read.insert(found.clone()))?).ok()
+        })
     }
 
     /// Reads an OBJ file's bytes. `library` gives the bytes of a material library that it names.
     pub fn decode(bytes: &[u8], mut library: impl FnMut(&str) -> Option<Vec<u8>>) -> Result<Self> {
-        let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+        let text = text::decode(bytes);
         let mut reader = Reader::default();
         statements(&text).try_for_each(|statement| reader.read(&statement))?;
         reader.check()?;
@@ -95,6 +99,7 @@ impl Reader {
         } else if statement.is("f") {
             self.face(statement)?;
         } else if statement.is("usemtl") {
+            self.materials.pop_if(|(first, _)| *first == self.faces.len()); // It was never used.
             self.materials.push((self.faces.len(), statement.name().to_owned()));
         } else if statement.is("mtllib") {
             // This is either a list of names or one name with spaces in it.
@@ -105,7 +110,7 @@ impl Reader {
 
     fn face(&mut self, statement: &Statement) -> Result<()> {
         let start = self.corners.len();
-        for corner in statement.words() {
+        for corner in statement.words().take(MAX_FACE_CORNERS + 1) {
             for (list, number) in corner.splitn(3, '/').enumerate() {
                 if list == 0 {
                     let vertex = self.index(list, number, statement)?;
@@ -116,8 +121,8 @@ impl Reader {
                 }
             }
         }
-        let count = self.corners.len() - start;
-        if !(3..=MAX_FACE_CORNERS).contains(&count) {
+        if !(3..=MAX_FACE_CORNERS).contains(&(self.corners.len() - start)) {
+            let count = statement.words().count();
             return Err(statement.error(format!(
                 "a face must have from 3 to {MAX_FACE_CORNERS} corners, and this has {count}; \
                  export the model again, triangulated"
@@ -177,7 +182,7 @@ impl Reader {
         let (mut cutter, mut colour, mut current) = (Cutter::default(), None, None);
         let ends = self.faces[1..].iter().copied().chain([self.corners.len()]);
         for (face, (&start, end)) in self.faces.iter().zip(ends).enumerate() {
-            while let Some((_, name)) = materials.next_if(|(first, _)| *first == face) {
+            if let Some((_, name)) = materials.next_if(|(first, _)| *first == face) {
                 (colour, current) = (colours.get(name).copied(), None);
             }
             let part = *current.get_or_insert_with(|| {

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::palette::split_lines;
-use crate::{Error, Result};
+use crate::{Error, Result, text};
 
 /// One line, with any that a backslash joins to it.
 pub(super) struct Statement<'a> {
@@ -13,7 +12,7 @@ pub(super) struct Statement<'a> {
 }
 
 pub(super) fn statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
-    let mut lines = (1..).zip(split_lines(text));
+    let mut lines = text::lines(text);
     std::iter::from_fn(move || {
         let (line, first) = lines.find(|(_, text)| !text.is_empty() && !text.starts_with('#'))?;
         let mut text = Cow::Borrowed(first);
@@ -27,23 +26,26 @@ pub(super) fn statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
 }
 
 impl Statement<'_> {
-    fn split(&self) -> (&str, &str) {
-        self.text.split_once(char::is_whitespace).unwrap_or((&self.text, ""))
+    fn after_keyword(&self) -> &str {
+        self.text.trim_start_matches(|letter: char| !letter.is_whitespace())
     }
 
     /// Whether it starts with `keyword`, in any case.
     pub fn is(&self, keyword: &str) -> bool {
-        self.split().0.eq_ignore_ascii_case(keyword)
+        self.text.split_at_checked(keyword.len()).is_some_and(|(word, rest)| {
+            word.eq_ignore_ascii_case(keyword)
+                && rest.chars().next().is_none_or(char::is_whitespace)
+        })
     }
 
     /// All that follows the keyword. A name may hold spaces and `#`, as in "Material #25".
     pub fn name(&self) -> &str {
-        self.split().1.trim()
+        self.after_keyword().trim()
     }
 
     /// The words after the keyword, up to any comment.
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        let rest = self.split().1;
+        let rest = self.after_keyword();
         rest.split_once('#').map_or(rest, |(words, _)| words).split_whitespace()
     }
 

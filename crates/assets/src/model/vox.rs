@@ -3,13 +3,16 @@
 //! The format is described in the ephtracy/voxel-model repository. An animation gives its first
 //! frame. Materials are not read.
 
-use super::vox_scene::{Scene, place_models};
+use super::vox_scene::{MAX_NODES, Scene, place_models, too_many_nodes};
 use crate::{Error, Result};
 
 pub(super) const FORMAT: &str = "MagicaVoxel";
 
 /// The most cubes in a file, counting each use of a model: one solid block of the largest size.
 pub const MAX_VOXELS: usize = 1 << 24;
+
+/// The most chunks in a file: every node, and a size and a list of cubes for each that is a model.
+const MAX_CHUNKS: usize = 3 * MAX_NODES;
 
 /// The most cells in the box around a scene. MagicaVoxel's own world, 2000x2000x1000, fits.
 const MAX_VOLUME: i128 = 1 << 32;
@@ -27,11 +30,14 @@ impl VoxelModel {
     /// Reads a .vox file's bytes.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         let chunks = chunks(bytes)?;
-        let data = dot_vox::load_bytes(bytes).map_err(|cause| Error::damaged(FORMAT, cause))?;
         let listed = |ids: &[&[u8; 4]]| -> Vec<&Chunk> {
             chunks.iter().filter(|chunk| ids.contains(&chunk.id)).collect()
         };
         let (nodes, layers) = (listed(&[b"nTRN", b"nGRP", b"nSHP"]), listed(&[b"LAYR"]));
+        if nodes.len() > MAX_NODES {
+            return Err(too_many_nodes());
+        }
+        let data = dot_vox::load_bytes(bytes).map_err(|cause| Error::damaged(FORMAT, cause))?;
         // dot_vox passes over a chunk that it cannot read, which would renumber all that follow.
         for (what, in_file, read) in [
             ("models", listed(&[b"XYZI"]).len(), data.models.len()),
@@ -129,6 +135,10 @@ fn chunks(bytes: &[u8]) -> Result<Vec<Chunk<'_>>> {
     let mut rest = main.children;
     let mut chunks = Vec::new();
     while !rest.is_empty() {
+        if chunks.len() == MAX_CHUNKS {
+            let limit = format!("{MAX_CHUNKS} chunks");
+            return Err(Error::TooLarge { found: "this file".into(), limit });
+        }
         let offset = 20 + main.content.len() + main.children.len() - rest.len();
         let chunk = Chunk::take(&mut rest).filter(|chunk| chunk.children.is_empty());
         let cause = || format!("the chunk at byte {offset} has a wrong length");

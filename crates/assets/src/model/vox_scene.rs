@@ -11,7 +11,7 @@ use crate::{Error, Result};
 const MAX_DEPTH: usize = 256;
 
 /// The most nodes, counting each use of one.
-const MAX_NODES: usize = 1_000_000;
+pub(super) const MAX_NODES: usize = 1_000_000;
 
 pub(super) struct Scene<'a> {
     pub models: &'a [Model],
@@ -79,26 +79,27 @@ pub(super) fn place_models<'a>(scene: &Scene<'a>) -> Result<Vec<(&'a Model, Plac
     }
     let mut placed = Vec::new();
     let mut waiting = vec![(0, Placement::IDENTITY, 0)];
-    let mut visited = 0;
+    let mut uses = 1;
     while let Some((id, at, depth)) = waiting.pop() {
         let damaged = |fault: &str| Error::damaged(FORMAT, format!("scene node {id} {fault}"));
         if depth > MAX_DEPTH {
             return Err(damaged(&format!("is inside itself, or more than {MAX_DEPTH} others")));
         }
-        visited += 1;
-        if visited + waiting.len() > MAX_NODES {
-            let (found, limit) = ("this scene graph".into(), format!("{MAX_NODES} nodes"));
-            return Err(Error::TooLarge { found, limit });
-        }
+        let mut count = |more: usize| {
+            uses += more;
+            if uses > MAX_NODES { Err(too_many_nodes()) } else { Ok(()) }
+        };
         match scene.nodes.get(&id).ok_or_else(|| damaged("is used but missing"))? {
             SceneNode::Transform { attributes, layer_id, .. }
                 if is_hidden(attributes) || scene.hidden_layers.contains(layer_id) => {}
             SceneNode::Transform { frames, child, .. } => {
                 let inner = frames.first().map_or(Some(Placement::IDENTITY), Placement::of);
                 let inner = inner.ok_or_else(|| damaged("has an impossible rotation"))?;
+                count(1)?;
                 waiting.push((*child, at.around(&inner), depth + 1));
             }
             SceneNode::Group { children, .. } => {
+                count(children.len())?;
                 waiting.extend(children.iter().map(|&child| (child, at, depth + 1)));
             }
             SceneNode::Shape { models, .. } => {
@@ -110,6 +111,10 @@ pub(super) fn place_models<'a>(scene: &Scene<'a>) -> Result<Vec<(&'a Model, Plac
         }
     }
     Ok(placed)
+}
+
+pub(super) fn too_many_nodes() -> Error {
+    Error::TooLarge { found: "this scene graph".into(), limit: format!("{MAX_NODES} nodes") }
 }
 
 fn is_hidden(attributes: &Dict) -> bool {

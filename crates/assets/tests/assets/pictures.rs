@@ -136,6 +136,16 @@ fn a_cga_pcx_names_its_palette_by_the_cards_settings() {
     (file[16], file[19], file[65], file[66]) = (0x10, 0b0010_0000, 1, 80);
     let bright_on_blue = [[0, 0, 0xAA], [0x55, 0xFF, 0x55], [0xFF, 0x55, 0x55], [0xFF, 0xFF, 0x55]];
     assert_eq!(Picture::decode(&file).unwrap().palette.colours(), bright_on_blue);
+
+    // Paintbrush IV sets PaletteInfo, and gives the first ink's colour in place of the flags.
+    file[68] = 1;
+    file[19..22].copy_from_slice(&[0xE0, 0xFF, 0x60]);
+    assert_eq!(Picture::decode(&file).unwrap().palette.colours(), bright_on_blue);
+
+    // At 640x200 the one setting is the ink.
+    file[3..10].copy_from_slice(&[1, 0, 0, 0, 0, 0x7F, 2]);
+    file[16..22].copy_from_slice(&[0xE0, 0, 0, 0, 0, 0]);
+    assert_eq!(Picture::decode(&file).unwrap().palette.colours(), [[0; 3], bright_on_blue[3]]);
 }
 
 #[test]

@@ -85,6 +85,20 @@ fn a_scene_graph_turns_moves_and_hides_models() {
 }
 
 #[test]
+fn nodes_are_counted_before_they_are_visited() {
+    let uses =
+        |count: usize| VoxelModel::decode(&file(&[pair(), group(0, &vec![1; count]), shape(1, 0)]));
+    assert_eq!(uses(999_999).unwrap().cubes.len(), 2 * 999_999);
+    assert!(uses(1_000_000).unwrap_err().to_string().contains("limit of 1000000 nodes"));
+}
+
+#[test]
+fn endless_chunks_are_refused() {
+    let error = VoxelModel::decode(&file(&[pair(), chunk("NOTE", &[]).repeat(3_000_000)]));
+    assert!(error.unwrap_err().to_string().contains("limit of 3000000 chunks"));
+}
+
+#[test]
 fn a_fault_is_named() {
     let doubling = |levels: i32, model: Vec<u8>| {
         let groups = (0..levels).map(|id| group(id, &[id + 1, id + 1]));
