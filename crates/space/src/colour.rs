@@ -1,6 +1,12 @@
 //! Light and shade with 256 colours: ramps, shade tables and textures.
+//!
+//! Each look-up has a twin for a group of lanes, which gives exactly the same colours.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8, u32x8};
 use glam::{Vec2, Vec3};
+
+use crate::frame::LANES;
 
 /// A run of palette entries that goes from dark to bright.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +35,15 @@ impl Ramp {
         self.first + level(brightness, self.last.saturating_sub(self.first), threshold)
     }
 
+    #[inline(always)]
+    pub(crate) fn dithered_lanes<S: Simd>(
+        self,
+        brightness: f32x8<S>,
+        thresholds: f32x8<S>,
+    ) -> u32x8<S> {
+        levels(brightness, self.last.saturating_sub(self.first), thresholds) + u32::from(self.first)
+    }
+
     /// Fills the ramp's entries of a palette with a gradient through evenly spaced colours.
     pub fn paint(self, palette: &mut [[u8; 3]; 256], stops: &[[u8; 3]]) {
         let Some(last_stop) = stops.len().checked_sub(1) else { return };
@@ -50,20 +65,83 @@ fn level(brightness: f32, top: u8, threshold: f32) -> u8 {
     (brightness * f32::from(top) + threshold).min(f32::from(top)) as u8
 }
 
+#[inline(always)]
+fn levels<S: Simd>(brightness: f32x8<S>, top: u8, thresholds: f32x8<S>) -> u32x8<S> {
+    let level = (brightness * f32::from(top) + thresholds).min_precise(f32::from(top)).max(0.0);
+    level.to_int::<i32x8<S>>().cast_unsigned()
+}
+
+/// Bayer's 4x4 matrix, each row repeated so that a group of lanes can start in any column.
+const THRESHOLDS: [[f32; 4 + LANES]; 4] = {
+    const BAYER: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
+    let (mut rows, mut at) = ([[0.0; 4 + LANES]; 4], 0);
+    while at < 4 * (4 + LANES) {
+        rows[at % 4][at / 4] = (BAYER[at % 4][at / 4 % 4] as f32 + 0.5) / 16.0;
+        at += 1;
+    }
+    rows
+};
+
 /// The threshold for a pixel in a 4x4 ordered dither: between 0 and 1, and one half on average.
 #[inline(always)]
 pub fn dither(x: usize, y: usize) -> f32 {
-    const BAYER: [[f32; 4]; 4] = [
-        [0.5, 8.5, 2.5, 10.5],
-        [12.5, 4.5, 14.5, 6.5],
-        [3.5, 11.5, 1.5, 9.5],
-        [15.5, 7.5, 13.5, 5.5],
-    ];
-    BAYER[y % 4][x % 4] / 16.0
+    THRESHOLDS[y % 4][x % 4]
+}
+
+/// The thresholds from (x, y) to the right. Every group after it in the row has the same.
+#[inline(always)]
+pub(crate) fn dither_lanes<S: Simd>(simd: S, x: usize, y: usize) -> f32x8<S> {
+    f32x8::from_slice(simd, &THRESHOLDS[y % 4][x % 4..][..LANES])
+}
+
+/// The entries of a table whose length is a power of two.
+#[inline(always)]
+fn look_up<S: Simd>(table: &[u8], indices: u32x8<S>) -> u32x8<S> {
+    // With these two, the compiler needs no check on each lane.
+    assert!(!table.is_empty());
+    let last = table.len() - 1;
+    let mut entries = indices.to_array();
+    for entry in &mut entries {
+        *entry = table[*entry as usize & last].into();
+    }
+    u32x8::load_array(indices.simd, entries)
 }
 
 fn rgb(colour: [u8; 3]) -> Vec3 {
     Vec3::from(colour.map(f32::from))
+}
+
+/// Finds the entry of a palette that looks most like a colour.
+///
+/// ```
+/// use retrace_space::{Matcher, glam::vec3};
+///
+/// let greys = std::array::from_fn(|level| [level as u8; 3]);
+/// assert_eq!(Matcher::new(&greys).nearest(vec3(90.0, 0.0, 0.0)), 30);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Matcher([[f32; 256]; 3]);
+
+impl Matcher {
+    /// How much a squared error in red, green and blue shows.
+    pub const VISIBILITY: Vec3 = Vec3::new(3.0, 4.0, 2.0);
+
+    /// Takes the palette apart into its channels, for searching.
+    pub fn new(palette: &[[u8; 3]; 256]) -> Self {
+        Self([0, 1, 2].map(|channel| palette.map(|entry| f32::from(entry[channel]))))
+    }
+
+    /// The nearest entry to some levels, which are on the palette's own scale.
+    pub fn nearest(&self, wanted: Vec3) -> u8 {
+        let ([red, green, blue], weights) = (&self.0, Self::VISIBILITY);
+        // The error sits above the index, so that one vectorised `min` finds both.
+        let keys = (0..256).map(|at| {
+            let (r, g, b) = (red[at] - wanted.x, green[at] - wanted.y, blue[at] - wanted.z);
+            let error = weights.x * r * r + weights.y * g * g + weights.z * b * b;
+            error.to_bits() as i32 & !0xFF | at as i32
+        });
+        keys.fold(i32::MAX, i32::min) as u8
+    }
 }
 
 /// For every colour, the palette entry that stands for it at each of 32 levels of light.
@@ -91,17 +169,16 @@ impl ShadeTable {
     }
 
     /// Fades each colour towards `dark` and takes the nearest that the palette has.
+    ///
+    /// ```
+    /// let greys = std::array::from_fn(|level| [level as u8; 3]);
+    /// let shades = retrace_space::ShadeTable::from_palette(&greys, [14; 3]);
+    /// assert_eq!([0.0, 1.0].map(|brightness| shades.shade(200, brightness)), [14, 200]);
+    /// ```
     pub fn from_palette(palette: &[[u8; 3]; 256], dark: [u8; 3]) -> Self {
-        let [red, green, blue] = [0, 1, 2].map(|part| palette.map(|entry| f32::from(entry[part])));
+        let matcher = Matcher::new(palette);
         Self::from_fn(|colour, brightness| {
-            let wanted = rgb(dark).lerp(rgb(palette[usize::from(colour)]), brightness);
-            // The error sits above the index, so the least key names the nearest entry.
-            let keys = (0..256).map(|entry| {
-                let (r, g, b) =
-                    (red[entry] - wanted.x, green[entry] - wanted.y, blue[entry] - wanted.z);
-                (3.0 * r * r + 4.0 * g * g + 2.0 * b * b).to_bits() as i32 & !0xFF | entry as i32
-            });
-            keys.fold(i32::MAX, i32::min) as u8
+            matcher.nearest(rgb(dark).lerp(rgb(palette[usize::from(colour)]), brightness))
         })
     }
 
@@ -115,6 +192,17 @@ impl ShadeTable {
     pub(crate) fn dithered(&self, colour: u8, brightness: f32, threshold: f32) -> u8 {
         let level = level(brightness, Self::LEVELS as u8 - 1, threshold);
         self.0[usize::from(level)][usize::from(colour)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn dithered_lanes<S: Simd>(
+        &self,
+        colours: u32x8<S>,
+        brightness: f32x8<S>,
+        thresholds: f32x8<S>,
+    ) -> u32x8<S> {
+        let levels = levels(brightness, Self::LEVELS as u8 - 1, thresholds);
+        look_up(self.0.as_flattened(), levels << 8 | colours)
     }
 }
 
@@ -149,4 +237,16 @@ impl Texture {
         let (x, y) = (floor(place.x) & (self.width - 1), floor(place.y) & (self.height - 1));
         self.texels[y * self.width + x]
     }
+
+    #[inline(always)]
+    pub(crate) fn texel_lanes<S: Simd>(&self, x: f32x8<S>, y: f32x8<S>) -> u32x8<S> {
+        let (x, y) = (floors(x) & (self.width as u32 - 1), floors(y) & (self.height as u32 - 1));
+        look_up(&self.texels, y << self.width.ilog2() | x)
+    }
+}
+
+#[inline(always)]
+fn floors<S: Simd>(values: f32x8<S>) -> u32x8<S> {
+    // A lane of a mask is -1 where it is set.
+    (values.to_int_precise::<i32x8<S>>() + values.simd_lt(0.0).to_vector()).cast_unsigned()
 }

@@ -54,6 +54,15 @@ pub struct Input {
 }
 
 /// How fast things go.
+///
+/// ```
+/// use retrace_space::{Action, Camera, Controls, Input, glam::DVec3};
+///
+/// let mut camera = Camera::default();
+/// let input = Input { held: vec![Action::Forward], seconds: 0.5, ..Input::default() };
+/// Controls::with_speed(4.0).walk(&mut camera, &input);
+/// assert_eq!(camera.location, DVec3::Y * 2.0);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Controls {
     /// Units a second.

@@ -2,14 +2,20 @@
 //!
 //! One over the depth is linear across the screen, and so is any value of the surface divided by
 //! the depth. Each pixel divides the one by the other, which keeps textures and light in perspective.
+//!
+//! Rows are filled eight pixels at a time, and the smallest triangles a pixel at a time. Only exactly
+//! rounded operations are used, so the two ways agree, and so does every CPU.
 
 use std::ops::{Add, Mul, Sub};
 
-use glam::{DVec2, DVec3, Vec2, Vec3, Vec4Swizzles};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8, u32x8};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 
-use crate::frame::{Frame, word};
+use crate::colour::dither_lanes;
+use crate::frame::{COLOUR_BITS, Frame, word, words};
 use crate::mesh::each;
-use crate::raster::{Snapped, scan};
+use crate::raster::{Rows, Snapped};
 use crate::{Paint, Texture, dither};
 
 /// A corner on the screen.
@@ -32,31 +38,73 @@ pub(crate) struct Brush<'a> {
 }
 
 impl Brush<'_> {
-    pub fn fill(&self, frame: &mut Frame, triangle: &[Vertex; 3]) {
+    pub fn fill(&self, level: Level, frame: &mut Frame, triangle: &[Vertex; 3]) {
         let textured = matches!(self.paint, Paint::Texture(_) | Paint::ShadedTexture(..));
         if textured || self.dithers {
-            self.fill_varied(frame, triangle);
+            dispatch!(level, simd => self.fill_varied(simd, frame, triangle));
         } else if let Some(colour) = self.colour(0, 0, triangle[0].varying.as_vec3()) {
-            fill_plain(frame, triangle, colour);
+            dispatch!(level, simd => fill_plain(simd, frame, triangle, colour));
         }
     }
 
-    fn fill_varied(&self, frame: &mut Frame, triangle: &[Vertex; 3]) {
+    #[inline(always)]
+    fn fill_varied<S: Simd>(&self, simd: S, frame: &mut Frame, triangle: &[Vertex; 3]) {
         let plane = Plane::through(triangle, |vertex| vertex.varying.extend(1.0) * vertex.nearness);
         let across = plane.across.as_vec4();
-        scan(each(*triangle, |vertex| vertex.at), frame.width(), frame.height(), |y, columns| {
-            let left = columns.start;
-            let first = plane.at(left, y).as_vec4();
+        let corners = each(*triangle, |vertex| vertex.at);
+        for (y, columns) in Rows::of(corners, frame.width(), frame.height()) {
+            let first = plane.at(columns.start, y).as_vec4();
+            let thresholds = self.thresholds(simd, columns.start, y);
             frame.span(
+                simd,
                 y,
                 columns,
                 #[inline(always)]
-                |step, shown| {
-                    let divided = first + across * step as f32;
-                    self.offer(left + step as usize, y, shown, divided.w, || divided.xyz())
+                |steps, shown| {
+                    let (u, v) = (steps * across.x + first.x, steps * across.y + first.y);
+                    let (light, nearness) =
+                        (steps * across.z + first.z, steps * across.w + first.w);
+                    self.offer_lanes(thresholds, shown, nearness, [u, v, light])
                 },
             );
-        });
+        }
+    }
+
+    #[inline(always)]
+    fn thresholds<S: Simd>(&self, simd: S, x: usize, y: usize) -> f32x8<S> {
+        if self.dithers { dither_lanes(simd, x, y) } else { f32x8::splat(simd, 0.5) }
+    }
+
+    /// [`Brush::offer`], for each lane. Where the surface is hidden, the word is one that loses.
+    #[inline(always)]
+    fn offer_lanes<S: Simd>(
+        &self,
+        thresholds: f32x8<S>,
+        shown: u32x8<S>,
+        nearness: f32x8<S>,
+        [u, v, light]: [f32x8<S>; 3],
+    ) -> u32x8<S> {
+        let simd = shown.simd;
+        if !words(nearness, u32x8::splat(simd, COLOUR_BITS)).simd_gt(shown).any_true() {
+            return shown;
+        }
+        let depth = 1.0 / nearness;
+        let light = light * (depth * (1.0 - depth * self.fade));
+        let (mut colours, mut hole) = (u32x8::splat(simd, 0), u32x8::splat(simd, u32::MAX));
+        match self.paint {
+            Paint::Colour(colour) | Paint::Shaded(colour, _) => colours += u32::from(colour),
+            Paint::Ramp(ramp) => colours = ramp.dithered_lanes(light, thresholds),
+            Paint::Texture(texture) | Paint::ShadedTexture(texture, _) => {
+                let size = texture.size();
+                colours = texture.texel_lanes(u * depth * size.x, v * depth * size.y);
+                hole = u32x8::splat(simd, texture.transparent.map_or(u32::MAX, u32::from));
+            }
+        }
+        let is_hole = colours.simd_eq(hole);
+        if let Paint::Shaded(_, table) | Paint::ShadedTexture(_, table) = self.paint {
+            colours = table.dithered_lanes(colours, light, thresholds);
+        }
+        is_hole.select(shown, words(nearness, colours))
     }
 
     /// The word for a pixel that now has `shown`. Unless the surface is hidden there, `divided` is
@@ -95,14 +143,21 @@ impl Brush<'_> {
 }
 
 /// Fills with one colour, so that only the depth varies.
-#[inline]
-fn fill_plain(frame: &mut Frame, triangle: &[Vertex; 3], colour: u8) {
+#[inline(always)]
+fn fill_plain<S: Simd>(simd: S, frame: &mut Frame, triangle: &[Vertex; 3], colour: u8) {
     let plane = Plane::through(triangle, |vertex| vertex.nearness);
-    let across = plane.across as f32;
-    scan(each(*triangle, |vertex| vertex.at), frame.width(), frame.height(), |y, columns| {
+    let (across, colours) = (plane.across as f32, u32x8::splat(simd, colour.into()));
+    let corners = each(*triangle, |vertex| vertex.at);
+    for (y, columns) in Rows::of(corners, frame.width(), frame.height()) {
         let first = plane.at(columns.start, y) as f32;
-        frame.span(y, columns, |step, _| word(first + across * step as f32, colour));
-    });
+        frame.span(
+            simd,
+            y,
+            columns,
+            #[inline(always)]
+            |steps, _| words(steps * across + first, colours),
+        );
+    }
 }
 
 #[inline(always)]
@@ -135,5 +190,59 @@ impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>> Plane<T
     fn at(&self, x: usize, y: usize) -> T {
         let offset = DVec2::new(f64::from(x as u32), f64::from(y as u32)) - self.origin;
         self.value + self.across * offset.x + self.down * offset.y
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::{Ramp, ShadeTable};
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1993), failure_persistence: None, ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn every_vector_level_paints_what_the_scalar_path_does(
+            lanes in prop::array::uniform4(prop::array::uniform8(
+                prop_oneof![4 => -2.0..2.0_f32, 1 => prop::num::f32::ANY]
+            )),
+            shown in prop::array::uniform8(any::<u32>()),
+            (x, y, dithers) in (0..9_usize, 0..9_usize, any::<bool>()),
+        ) {
+            let [nearness, u, v, light] = lanes;
+            // What becomes of a NaN's bits is up to the CPU, and no depth is one.
+            let nearness = nearness.map(|it| it.max(f32::MIN));
+            let (ramp, table) = (Ramp::new(9, 70), ShadeTable::from_ramps(&[Ramp::new(0, 200)]));
+            let mut texture = Texture::from_fn(8, 4, |x, y| (x % 3 * 40 + x * y) as u8);
+            texture.transparent = Some(0);
+            for paint in [
+                Paint::Colour(7),
+                Paint::Ramp(ramp),
+                Paint::Shaded(90, &table),
+                Paint::Texture(&texture),
+                Paint::ShadedTexture(&texture, &table),
+            ] {
+                let brush = Brush { paint, fade: 0.1, dithers };
+                let scalar: [u32; 8] = std::array::from_fn(|at| {
+                    let divided = || Vec3::new(u[at], v[at], light[at]);
+                    brush.offer(x + at, y, shown[at], nearness[at], divided).max(shown[at])
+                });
+                for level in [Level::baseline(), Level::new()] {
+                    let vector = dispatch!(level, simd => {
+                        let [nearness, u, v, light] =
+                            [nearness, u, v, light].map(|it| f32x8::load_array(simd, it));
+                        let (thresholds, shown) =
+                            (brush.thresholds(simd, x, y), u32x8::load_array(simd, shown));
+                        brush.offer_lanes(thresholds, shown, nearness, [u, v, light]).max(shown).to_array()
+                    });
+                    prop_assert_eq!(vector, scalar, "{:?}", level);
+                }
+            }
+        }
     }
 }

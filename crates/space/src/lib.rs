@@ -39,6 +39,7 @@ mod polygons;
 mod pose;
 pub mod raster;
 mod renderer;
+mod sky;
 mod view;
 pub mod voxel;
 
@@ -46,7 +47,7 @@ pub use glam;
 
 pub use bounds::Bounds;
 pub use camera::{Camera, Lens};
-pub use colour::{Ramp, ShadeTable, Texture, dither};
+pub use colour::{Matcher, Ramp, ShadeTable, Texture, dither};
 pub use controls::{Action, Controls, Input};
 pub use frame::{Frame, MAX_SIDE, NO_ID};
 pub use material::{Light, Material, Paint, Shading};

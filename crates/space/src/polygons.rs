@@ -58,6 +58,7 @@ pub(crate) struct Pass<'a> {
     /// The normals to shade by: none if the shading is flat.
     normals: &'a [Vec3],
     brush: Brush<'a>,
+    level: Level,
     /// The id of the first triangle, if each is to have its own.
     pub first_id: Option<u32>,
 }
@@ -88,12 +89,13 @@ impl<'a> Pass<'a> {
                 dithers: (!normals.is_empty() || fade > 0.0)
                     && !matches!(material.paint, Paint::Colour(_)),
             },
+            level: Level::new(),
             first_id: None,
         }
     }
 
     pub fn draw(&self, frame: &mut Frame, scratch: &mut Scratch) {
-        let level = Level::new();
+        let level = self.level;
         scratch.vertices.resize(self.mesh.positions.len(), Transformed::default());
         let vertices = &mut scratch.vertices[..];
         dispatch!(level, _ => self.transform_all(vertices));
@@ -217,7 +219,7 @@ impl<'a> Pass<'a> {
             nearness: corners[index].nearness.into(),
             varying: varyings[index].as_dvec3(),
         });
-        self.brush.fill(frame, &vertices);
+        self.brush.fill(self.level, frame, &vertices);
     }
 
     fn draw_clipped(&self, frame: &mut Frame, triangle: [u32; 3], polygon: &mut Vec<Corner>) {
@@ -240,7 +242,7 @@ impl<'a> Pass<'a> {
                 Vertex { at, nearness: nearness.into(), varying: polygon[index].varying }
             });
             if self.is_shown(each(vertices, |vertex| vertex.at)) {
-                self.brush.fill(frame, &vertices);
+                self.brush.fill(self.level, frame, &vertices);
             }
         }
     }

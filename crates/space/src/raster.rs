@@ -4,6 +4,7 @@
 //! centre is inside, or on a top or left edge, so faces that share an edge never both draw a pixel
 //! and never both miss it.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use fearless_simd::i32x16;
@@ -111,20 +112,91 @@ pub fn scan(
     height: usize,
     mut span: impl FnMut(usize, Range<usize>),
 ) {
-    let in_order = |a: Snapped, b: Snapped| if a.y <= b.y { (a, b) } else { (b, a) };
-    let (upper, lower) = in_order(corners[0], corners[1]);
-    let (lower, bottom) = in_order(lower, corners[2]);
-    let (top, middle) = in_order(upper, lower);
+    Rows::of(corners, width, height).for_each(|(y, columns)| span(y, columns));
+}
 
-    let row = |corner: Snapped| i64::from(next_centre(corner.y)).clamp(0, height as i64);
-    let bend = row(middle);
-    for y in row(top)..row(bottom) {
-        let (from, to) = if y < bend { (top, middle) } else { (middle, bottom) };
-        let column = |x: i64| x.max(0).min(width as i64) as usize;
-        let (a, b) = (column(crossing(top, bottom, y)), column(crossing(from, to, y)));
-        if a != b {
-            span(y as usize, a.min(b)..a.max(b));
+/// What [`scan`] finds, as an iterator.
+pub(crate) struct Rows {
+    rows: Range<i64>,
+    /// The row in which `short` gives way to `lower`.
+    bend: i64,
+    long: Edge,
+    short: Edge,
+    lower: Edge,
+    width: i64,
+}
+
+impl Rows {
+    #[inline(always)]
+    pub fn of(corners: [Snapped; 3], width: usize, height: usize) -> Self {
+        let in_order = |a: Snapped, b: Snapped| if a.y <= b.y { (a, b) } else { (b, a) };
+        let (upper, lower) = in_order(corners[0], corners[1]);
+        let (lower, bottom) = in_order(lower, corners[2]);
+        let (top, middle) = in_order(upper, lower);
+
+        let row = |corner: Snapped| i64::from(next_centre(corner.y)).clamp(0, height as i64);
+        let (first, bend) = (row(top), row(middle));
+        Self {
+            rows: first..row(bottom),
+            bend,
+            long: Edge::new(top, bottom, first),
+            short: Edge::new(top, middle, first),
+            lower: Edge::new(middle, bottom, bend),
+            width: width as i64,
         }
+    }
+}
+
+impl Iterator for Rows {
+    type Item = (usize, Range<usize>);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let y = self.rows.next()?;
+            if y == self.bend {
+                self.short = self.lower;
+            }
+            let (a, b) = (self.long.descend(), self.short.descend());
+            let (first, end) = (a.min(b).max(0), a.max(b).min(self.width));
+            if first < end {
+                return Some((y as usize, first as usize..end as usize));
+            }
+        }
+    }
+}
+
+/// A descending edge, stepped from row to row as a whole number and a fraction, with no error.
+#[derive(Clone, Copy)]
+struct Edge {
+    /// The first column whose centre is on it or to its right.
+    column: i64,
+    remainder: i64,
+    /// What a row adds to each of those.
+    step: (i64, i64),
+    divisor: i64,
+}
+
+impl Edge {
+    /// The edge in row `y`. A level edge is in no row, so it is never asked.
+    #[inline(always)]
+    fn new(from: Snapped, to: Snapped, y: i64) -> Self {
+        let (across, down) = (i64::from(to.x - from.x), i64::from(to.y - from.y).max(1));
+        let scaled_x = i64::from(from.x) * down + (y * ONE - i64::from(from.y)) * across;
+        let divisor = down * ONE;
+        let divide = |dividend: i64| (dividend.div_euclid(divisor), dividend.rem_euclid(divisor));
+        let (column, remainder) = divide(scaled_x + divisor - 1);
+        Self { column, remainder, step: divide(across * ONE), divisor }
+    }
+
+    /// Gives the column, and moves to the next row.
+    #[inline(always)]
+    fn descend(&mut self) -> i64 {
+        let (column, remainder) = (self.column, self.remainder + self.step.1);
+        let carries = remainder >= self.divisor;
+        self.remainder = select_unpredictable(carries, remainder - self.divisor, remainder);
+        self.column += self.step.0 + i64::from(carries);
+        column
     }
 }
 
@@ -132,14 +204,6 @@ pub fn scan(
 #[inline(always)]
 fn next_centre(coordinate: i32) -> i32 {
     (coordinate + ONE as i32 - 1) >> SUBPIXEL_BITS
-}
-
-/// The first column whose centre is on or to the right of a descending edge, in row `y`.
-#[inline(always)]
-fn crossing(from: Snapped, to: Snapped, y: i64) -> i64 {
-    let (across, down) = (i64::from(to.x - from.x), i64::from(to.y - from.y));
-    let scaled_x = i64::from(from.x) * down + (y * ONE - i64::from(from.y)) * across;
-    (scaled_x + down * ONE - 1).div_euclid(down * ONE)
 }
 
 #[cfg(test)]

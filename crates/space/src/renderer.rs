@@ -5,7 +5,7 @@ use glam::{DAffine3, DVec2, DVec3};
 use crate::frame::word;
 use crate::polygons::{Pass, Scratch};
 use crate::voxel::{Cloud, Crew};
-use crate::{Camera, Frame, Lens, Light, Material, Mesh, Paint, View};
+use crate::{Camera, Frame, Lens, Light, Material, Mesh, Paint, Ramp, View, sky};
 
 /// Lines are drawn this much nearer than they are, so that an edge shows on its own face.
 const LINE_BIAS: f64 = 1.004;
@@ -58,7 +58,15 @@ impl Renderer {
 
     /// Starts a picture, on a background whose colour at (x, y) is `background(x, y)`.
     pub fn clear_with(&mut self, background: impl Fn(usize, usize) -> u8) {
-        self.frame.clear_with(background);
+        for (y, row) in self.frame.clear() {
+            row.iter_mut().enumerate().for_each(|(x, word)| *word = background(x, y).into());
+        }
+    }
+
+    /// Starts a picture, on a ramp that climbs from the horizon of the present view to 30 degrees
+    /// above it. Under the horizon is the colour `below`.
+    pub fn clear_to_sky(&mut self, sky: Ramp, below: u8) {
+        sky::paint(&mut self.frame, &self.view, sky, below);
     }
 
     /// Labels the pixels of whatever is drawn next, for picking with [`Frame::id_at`].
@@ -122,9 +130,8 @@ impl Renderer {
         for y in covered(point.pixel.y, radius.y, self.frame.height()) {
             let rise = (y as f64 + 0.5 - point.pixel.y) / radius.y;
             let reach = radius.x * (1.0 - rise * rise).max(0.0).sqrt();
-            let columns = covered(point.pixel.x, reach, self.frame.width());
-            if !columns.is_empty() {
-                self.frame.span(y, columns, |_, _| offered);
+            for x in covered(point.pixel.x, reach, self.frame.width()) {
+                self.frame.plot(x, y, |_| offered);
             }
         }
     }

@@ -13,6 +13,15 @@ use crate::{Camera, Lens};
 /// A camera, a lens and a picture size, ready to project points.
 ///
 /// Pixel (0, 0) is at the top left and covers the square from (0, 0) to (1, 1).
+///
+/// ```
+/// use retrace_space::{Camera, Lens, View, glam::DVec3};
+///
+/// let view = View::new(&Camera::default(), &Lens::default(), 320, 240);
+/// let ahead = view.project(DVec3::Y * 5.0).unwrap();
+/// assert_eq!((ahead.pixel.to_array(), ahead.depth), ([160.0, 120.0], 5.0));
+/// assert_eq!(view.project(DVec3::NEG_Y), None);
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct View {
     /// S·J. C is kept apart: see [`View::matrix`].

@@ -1,9 +1,7 @@
 //! A place to show things in: a dusk sky, and a chequered floor that takes their shadows.
 
-use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3};
-use retrace_space::{
-    Camera, Light, Material, Mesh, Paint, Ramp, Renderer, ShadeTable, Texture, dither,
-};
+use glam::{DAffine3, DMat3, DVec3, Vec3};
+use retrace_space::{Camera, Light, Material, Mesh, Paint, Ramp, Renderer, ShadeTable, Texture};
 
 use super::paintbox::{Paintbox, Rgb};
 use super::shapes;
@@ -42,7 +40,7 @@ impl Studio {
 
     /// Starts a picture with the sky and the floor. The renderer must be looking through `camera`.
     pub fn draw(&self, renderer: &mut Renderer, camera: &Camera) {
-        clear_to_sky(renderer, self.sky, self.sky.first);
+        renderer.clear_to_sky(self.sky, self.sky.first);
         // The floor follows the camera two squares at a time, and so never ends.
         let under = ((camera.location / 2.0).round() * 2.0).with_z(0.0);
         let paint = Paint::ShadedTexture(&self.squares, &self.lit);
@@ -79,16 +77,4 @@ fn draw_fading(renderer: &mut Renderer, mesh: &Mesh, object: DAffine3, material:
     renderer.light = Light { ambient: 1.0, range: RANGE, ..light };
     renderer.draw_mesh(mesh, &object, &material);
     renderer.light = light;
-}
-
-/// Starts a picture with a ramp that climbs from the horizon.
-pub fn clear_to_sky(renderer: &mut Renderer, sky: Ramp, below: u8) {
-    let view = *renderer.view();
-    let ray = |x, y| view.ray(DVec2::new(x, y)).as_vec3();
-    let corner = ray(0.5, 0.5);
-    let (across, down) = (ray(1.5, 0.5) - corner, ray(0.5, 1.5) - corner);
-    renderer.clear_with(|x, y| {
-        let ray = corner + across * x as i32 as f32 + down * y as i32 as f32;
-        if ray.z <= 0.0 { below } else { sky.dithered(2.0 * ray.z / ray.length(), dither(x, y)) }
-    });
 }

@@ -15,7 +15,6 @@ use super::island::{self, DEEP_SEA, Ground, SUN};
 use super::paintbox::{Paintbox, WHITE};
 use super::pilot::{self, KEY_SETTINGS, Pilot};
 use super::stage::{HEIGHT, Stage, caption};
-use super::studio::clear_to_sky;
 use super::{model, shapes};
 use crate::flat::controls::program;
 use crate::flat::dice::{SEED, seed};
@@ -107,7 +106,7 @@ fn voxels(pc: &mut Pc, mut pilot: Pilot, world: World) {
         let placed: Vec<_> =
             things.iter().map(|it| (&clouds[it.cloud], it.pose.matrix() * it.fit)).collect();
         stage.renderer.look(&camera, &Lens { near: 0.5, ..Lens::default() });
-        clear_to_sky(&mut stage.renderer, sky, below);
+        stage.renderer.clear_to_sky(sky, below);
         stage.renderer.draw_clouds(&placed);
         stage.show(pc, |canvas| {
             caption(canvas, (6, HEIGHT - 24), &format!("{points} points"), WHITE);

@@ -5,19 +5,18 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
 use glam::{IVec3, Vec3A};
+use retrace_space::Matcher;
 
 use super::lanes::{Lanes, Triple, saturate};
 
 /// The DAC's highest level.
 const TOP: f32 = 63.0;
-/// How much an error in red, green and blue shows.
-const VISIBILITY: Vec3A = Vec3A::new(3.0, 4.0, 2.0);
+const VISIBILITY: Vec3A = Vec3A::from_array(Matcher::VISIBILITY.to_array());
 
 #[derive(Debug)]
 pub(crate) struct Palette {
     entries: [[u8; 3]; 256],
-    /// The same, a channel at a time, for searching.
-    channels: [[f32; 256]; 3],
+    matcher: Matcher,
     /// For each DAC colour: two entries, the second's share in 255ths, and 1. Zero until needed.
     mixes: Vec<AtomicU32>,
 }
@@ -41,8 +40,8 @@ impl Palette {
             *entry = (group.mean + 0.5).to_array().map(|level| level as u8);
         }
         entries[255] = [TOP as u8; 3];
-        let channels = [0, 1, 2].map(|channel| entries.map(|entry| f32::from(entry[channel])));
-        Self { entries, channels, mixes: (0..1 << 18).map(|_| AtomicU32::new(0)).collect() }
+        let mixes = (0..1 << 18).map(|_| AtomicU32::new(0)).collect();
+        Self { entries, matcher: Matcher::new(&entries), mixes }
     }
 
     pub fn entries(&self) -> &[[u8; 3]; 256] {
@@ -79,23 +78,12 @@ impl Palette {
     #[cold]
     fn mix(&self, wanted: Vec3A) -> u32 {
         let colour = |entry: u8| Vec3A::from(self.entries[usize::from(entry)].map(f32::from));
-        let near = self.nearest(wanted);
+        let near = self.matcher.nearest(wanted.into());
         let miss = wanted - colour(near);
-        let far = self.nearest(wanted + 2.0 * miss);
+        let far = self.matcher.nearest((wanted + 2.0 * miss).into());
         let reach = colour(far) - colour(near);
         let share = (miss * VISIBILITY).dot(reach) / (reach * VISIBILITY).dot(reach).max(1.0);
         u32::from_le_bytes([near, far, (share * 255.0) as u8, 1])
-    }
-
-    fn nearest(&self, wanted: Vec3A) -> u8 {
-        let [red, green, blue] = &self.channels;
-        // The error sits above the index, so that one vectorised `min` finds both.
-        let keys = (0..256).map(|at| {
-            let (r, g, b) = (red[at] - wanted.x, green[at] - wanted.y, blue[at] - wanted.z);
-            let error = VISIBILITY.x * r * r + VISIBILITY.y * g * g + VISIBILITY.z * b * b;
-            error.to_bits() as i32 & !0xFF | at as i32
-        });
-        keys.fold(i32::MAX, i32::min) as u8
     }
 }
 

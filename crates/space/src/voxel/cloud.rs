@@ -5,9 +5,7 @@ use std::ops::Range;
 use glam::{U8Vec3, U16Vec3};
 
 use crate::Bounds;
-
-/// How many points are projected at once.
-pub(super) const LANES: usize = 8;
+use crate::frame::LANES;
 
 /// The most points in a brick. Fewer would cull more closely, and cost more to place.
 const BRICK_POINTS: usize = 4096;

@@ -8,9 +8,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use fearless_simd::{Level, dispatch};
 use glam::DAffine3;
 
-use super::cloud::{Brick, Cloud, LANES};
+use super::cloud::{Brick, Cloud};
 use super::lanes;
 use super::placed::Placed;
+use crate::frame::LANES;
 use crate::{Frame, View};
 
 /// A helper must be woken and its layer folded in, which costs as much as drawing some points:

@@ -6,9 +6,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, i32x8, u32x8};
 
-use super::cloud::LANES;
 use super::placed::{Footprint, Placed};
-use crate::frame::COLOUR_BITS;
+use crate::frame::{self, COLOUR_BITS, LANES};
 
 /// How many batches plotting trails projection by. It then never waits for a divide, and the CPU's
 /// vector and integer units work side by side.
@@ -47,7 +46,7 @@ fn squares<S: Simd, const SIDE: usize>(simd: S, brick: &Placed, words: &mut [u32
         let vz = (x * per_x.z + y * per_y.z) + (z * per_z.z + corner.z);
         let nearness = f32x8::splat(simd, 1.0) / vy;
         let (mut column, mut row) = (vx * nearness, vz * nearness);
-        let mut offer = (nearness.to_bits() << 1) & !COLOUR_BITS | points & COLOUR_BITS;
+        let mut offer = frame::words(nearness, points & COLOUR_BITS);
         if !brick.inside {
             let seen = vy.simd_ge(brick.near)
                 & column.simd_ge(1.0 - side)

@@ -2,9 +2,9 @@
 
 use glam::{DAffine3, DVec2, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles};
 
-use super::cloud::{Brick, Cloud, LANES, Packed};
+use super::cloud::{Brick, Cloud, Packed};
 use crate::clip::Frustum;
-use crate::frame::word;
+use crate::frame::{LANES, word};
 
 /// The widest square that the vector path draws.
 pub(super) const WIDEST_SQUARE: usize = 4;
