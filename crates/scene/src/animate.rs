@@ -5,17 +5,21 @@ use glam::Vec3;
 use crate::model::{CameraKey, Ease, Key, Object, Scene, Transform};
 
 /// One channel of one key.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Knot {
     time: f32,
     value: Vec3,
     ease: Ease,
 }
 
-/// A channel's value at `time`, if it has any keys. It rests before the first and after the last.
-fn sample(knots: impl Iterator<Item = Knot>, time: f32) -> Option<Vec3> {
+fn in_order(knots: impl Iterator<Item = Knot>) -> Vec<Knot> {
     let mut knots: Vec<Knot> = knots.collect();
     knots.sort_by(|a, b| a.time.total_cmp(&b.time));
+    knots
+}
+
+/// A channel's value at `time`, if it has any keys. It rests before the first and after the last.
+fn sample(knots: &[Knot], time: f32) -> Option<Vec3> {
     let next = knots.partition_point(|knot| knot.time <= time);
     if next == 0 || next == knots.len() {
         return knots.get(next.saturating_sub(1)).map(|knot| knot.value);
@@ -27,7 +31,7 @@ fn sample(knots: impl Iterator<Item = Knot>, time: f32) -> Option<Vec3> {
         Ease::Hold => return Some(from.value),
         Ease::Linear => return Some(from.value.lerp(to.value, along)),
         Ease::Gentle => (Vec3::ZERO, Vec3::ZERO),
-        Ease::Smooth => (velocity(&knots, next - 1) * span, velocity(&knots, next) * span),
+        Ease::Smooth => (velocity(knots, next - 1) * span, velocity(knots, next) * span),
     };
     Some(hermite([from.value, to.value], [leaving, arriving], along))
 }
@@ -53,20 +57,49 @@ fn velocity(knots: &[Knot], index: usize) -> Vec3 {
     }
 }
 
+/// An object's keys, sorted into channels, so that any moment is quick to find however many there are.
+#[derive(Clone, Debug)]
+pub(crate) struct Tracks {
+    at_rest: Transform,
+    /// Position, rotation and scale.
+    channels: [Vec<Knot>; 3],
+    /// When the keys start again, if they do.
+    period: Option<f32>,
+}
+
+impl Tracks {
+    pub fn of(object: &Object) -> Self {
+        let last = object.keys.iter().map(|key| key.time).fold(0.0, f32::max);
+        let channel = |pick: fn(&Key) -> Option<Vec3>| {
+            let knot = |key: &Key| Some(Knot { time: key.time, value: pick(key)?, ease: key.ease });
+            in_order(object.keys.iter().filter_map(knot))
+        };
+        Self {
+            at_rest: object.transform,
+            channels: [
+                channel(|it| it.position),
+                channel(|it| it.rotation),
+                channel(|it| it.scale),
+            ],
+            period: (object.looped && last > 0.0).then_some(last),
+        }
+    }
+
+    pub fn at(&self, time: f32) -> Transform {
+        let time = self.period.map_or(time, |period| time.rem_euclid(period));
+        let [position, rotation, scale] = self.channels.each_ref().map(|knots| sample(knots, time));
+        Transform {
+            position: position.unwrap_or(self.at_rest.position),
+            rotation: rotation.unwrap_or(self.at_rest.rotation),
+            scale: scale.unwrap_or(self.at_rest.scale),
+        }
+    }
+}
+
 impl Object {
     /// Its place at `time`. A channel that no key gives stays as in [`Object::transform`].
     pub fn transform_at(&self, time: f32) -> Transform {
-        let period = self.keys.iter().map(|key| key.time).fold(0.0, f32::max);
-        let time = if self.looped && period > 0.0 { time.rem_euclid(period) } else { time };
-        let channel = |pick: fn(&Key) -> Option<Vec3>| {
-            let knot = |key: &Key| Some(Knot { time: key.time, value: pick(key)?, ease: key.ease });
-            sample(self.keys.iter().filter_map(knot), time)
-        };
-        Transform {
-            position: channel(|key| key.position).unwrap_or(self.transform.position),
-            rotation: channel(|key| key.rotation).unwrap_or(self.transform.rotation),
-            scale: channel(|key| key.scale).unwrap_or(self.transform.scale),
-        }
+        Tracks::of(self).at(time)
     }
 }
 
@@ -75,7 +108,7 @@ impl Scene {
     pub fn camera_at(&self, time: f32) -> Option<CameraKey> {
         let channel = |pick: fn(&CameraKey) -> Vec3| {
             let knot = |key: &CameraKey| Knot { time: key.time, value: pick(key), ease: key.ease };
-            sample(self.camera.iter().map(knot), time)
+            sample(&in_order(self.camera.iter().map(knot)), time)
         };
         let lens = channel(|key| Vec3::new(key.fov, key.roll, 0.0))?;
         Some(CameraKey {

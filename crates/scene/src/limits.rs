@@ -18,6 +18,8 @@ pub const KEYS: usize = 4096;
 pub const PARTICLES: u32 = 20_000;
 /// Points in a curve.
 pub const POINTS: usize = 1024;
+/// Corners of a loft's lid, which takes time as their square. A finer profile is thinned to fit.
+pub const LID_POINTS: usize = 4096;
 /// Bytes in a name, a title or a caption.
 pub const TEXT: usize = 255;
 /// The size of any coordinate, angle or factor.

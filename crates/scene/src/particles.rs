@@ -27,10 +27,9 @@ impl World {
     pub fn particles(&self, time: f32) -> Vec<Particle> {
         let mut particles = Vec::new();
         for (seed, emitter) in (0..).zip(&self.scene().emitters) {
-            let parent =
-                self.find(Kind::Object, &emitter.parent).map(|at| &self.scene().objects[at]);
+            let parent = self.find(Kind::Object, &emitter.parent);
             let carrier =
-                |time: f32| parent.map_or(Affine3A::IDENTITY, |it| it.transform_at(time).matrix());
+                |time: f32| parent.map_or(Affine3A::IDENTITY, |it| self.place(it, Some(time)));
             particles.extend(
                 (0..emitter.count).filter_map(|slot| emitter.particle(seed, slot, time, carrier)),
             );

@@ -38,7 +38,8 @@ impl World {
             let unit = Bounds { min: DVec3::splat(-0.5), max: DVec3::splat(0.5) };
             let turn = std::f64::consts::TAU * f64::from(time / self.scene().duration);
             let direction = DVec2::from_angle(2.1 + turn).extend(-0.5);
-            return (Camera::framing(&self.extent(0.0).unwrap_or(unit), direction, &lens), lens);
+            let extent = self.first_extent.get_or_init(|| self.extent(0.0)).unwrap_or(unit);
+            return (Camera::framing(&extent, direction, &lens), lens);
         };
         let mut camera = Camera::new(key.position.as_dvec3(), key.target.as_dvec3());
         camera.turn_local(DVec3::Y, f64::from(key.roll).to_radians());

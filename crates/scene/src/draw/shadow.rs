@@ -11,6 +11,9 @@ use crate::world::Part;
 /// The sun is drawn as a lamp this many radii away. Further off, depths would be too coarse.
 const SUN_DISTANCE: f64 = 24.0;
 
+/// Where parts would cover the whole map more times than this, it is made coarser to match.
+const MOST_LAYERS: f64 = 64.0;
+
 #[derive(Debug)]
 pub(crate) struct ShadowMap {
     renderer: Renderer,
@@ -19,7 +22,7 @@ pub(crate) struct ShadowMap {
 }
 
 impl ShadowMap {
-    /// A map `side` pixels square of the shadows that `parts` cast, if there are any parts.
+    /// A map, up to `side` pixels square, of the shadows that `parts` cast, if there are any parts.
     pub fn cast(parts: &[&Part<'_>], sun: Vec3, side: usize) -> Option<Self> {
         // Floors and seas are often vast and shade nothing: the map is spent on what stands on them.
         let stands = |bounds: &Bounds| bounds.max.z - bounds.min.z > bounds.diagonal() / 50.0;
@@ -30,12 +33,17 @@ impl ShadowMap {
         let camera = Camera::new(bounds.centre() + sun.as_dvec3() * distance, bounds.centre());
         let field_of_view = 2.0 * libm::asin(1.0 / SUN_DISTANCE);
 
-        let mut renderer = Renderer::new(side, side);
-        renderer.look(&camera, &Lens { field_of_view, pixel_aspect: 1.0, near: radius.max(1e-9) });
         let is_floor = |it: Bounds| {
             !stands(&it) && it.diagonal() > 2.0 * radius && it.max.z < bounds.centre().z
         };
-        for part in parts.iter().filter(|part| !is_floor(part.bounds())) {
+        let casters = || parts.iter().filter(|part| !is_floor(part.bounds()));
+        let share = |part: &&Part<'_>| f64::from(part.area_along(sun)) / (4.0 * radius * radius);
+        let layers: f64 = casters().map(|part| share(part).min(1.0)).sum();
+        let side = (side as f64 * (MOST_LAYERS / layers).min(1.0).sqrt()).ceil() as usize;
+
+        let mut renderer = Renderer::new(side, side);
+        renderer.look(&camera, &Lens { field_of_view, pixel_aspect: 1.0, near: radius.max(1e-9) });
+        for part in casters() {
             let drawable = part.piece.drawable();
             let material =
                 Material { two_sided: drawable.is_open, ..Material::flat(Paint::Colour(0)) };

@@ -10,6 +10,7 @@ use manifold_rust::{linalg, polygon};
 
 use super::Surface;
 use crate::animate::hermite;
+use crate::limits;
 use crate::model::Curve;
 
 /// The most that a profile is widened to keep its thickness round a sharp bend.
@@ -137,6 +138,10 @@ pub(super) fn loft(mut profile: Line, path: &Line, taper: f32) -> Surface {
     let mut surface = Surface::default();
     if path.pieces() == 0 {
         return surface;
+    }
+    if profile.closed && !path.closed {
+        let stride = profile.points.len().div_ceil(limits::LID_POINTS);
+        profile = Line::through(profile.points.into_iter().step_by(stride).collect(), true);
     }
     let swept = |at: usize| profile.points[at].cross(profile.bend(at)[1]).z;
     if profile.closed && (0..profile.pieces()).map(swept).sum::<f32>() < 0.0 {

@@ -17,6 +17,14 @@ impl Scene {
     ///
     /// Each comment goes above the key or table that it was above or beside. If that is gone, it
     /// goes above its record, or else at the end.
+    ///
+    /// ```
+    /// let text = "version = 1\nduration = 8 # Two bars.\n";
+    /// let mut scene = retrace_scene::SceneFile::decode("a.toml", text.as_bytes())?.scene;
+    /// scene.duration = 9.0;
+    /// assert!(scene.to_toml_keeping_comments(text).ends_with("# Two bars.\nduration = 9\n"));
+    /// # Ok::<(), retrace_scene::FileError>(())
+    /// ```
     pub fn to_toml_keeping_comments(&self, earlier: &str) -> String {
         let text = self.to_toml();
         let line_of = |span: Range<usize>| text[..span.start].rfind('\n').map_or(0, |at| at + 1);

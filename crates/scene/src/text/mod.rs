@@ -1,5 +1,6 @@
 //! The text form: TOML, for people and version control.
 
+mod bulk;
 mod comments;
 mod read;
 mod write;

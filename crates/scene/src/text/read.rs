@@ -10,6 +10,7 @@ use crate::model::{Colour, Scene};
 use crate::schema::{Field, Quantity, Record, Value};
 
 pub(crate) fn read(text: &str) -> Result<Scene, Fault> {
+    super::bulk::check(text)?;
     let root = DeTable::parse(text).map_err(|error| syntax_fault(text, &error))?;
     let root = root.get_ref();
     let Some(value) = lookup(root, "version") else {

@@ -9,12 +9,13 @@ use super::parts::Solid;
 use super::plan::{Budget, give_up};
 use super::stamp::Stamp;
 use super::{Node, World};
+use crate::animate::Tracks;
 use crate::error::{Problem, Step};
 use crate::geometry::{
     Map, Operand, Operation, Refusal, Scheme, Surface, blur, boolean, generate, subdivide,
 };
 use crate::limits;
-use crate::model::Modifier;
+use crate::model::{Modifier, Shape};
 use crate::schema::{Kind, Record};
 
 /// No vertex may be further than this from its object's origin, where `f32` still has room to work.
@@ -59,6 +60,12 @@ impl World {
         self.nodes[index] = Node {
             originals: originals.filter_map(|name| self.names.find(Kind::Object, name)).collect(),
             material: self.names.find(Kind::Material, &object.material).map(|at| at as u8),
+            at_rest: object.transform.matrix(),
+            tracks: (!object.keys.is_empty()).then(|| Box::new(Tracks::of(object))),
+            step: match object.shape {
+                Shape::Clone { step, .. } => step.matrix(),
+                _ => Affine3A::IDENTITY,
+            },
             ..Node::default()
         };
         let is_instanced = object.modifiers.is_empty() && object.shape.is_derived();
@@ -107,7 +114,7 @@ impl World {
     /// A boolean's other object, and its place in the coordinates of the object that it acts on.
     fn operand(&self, index: usize, name: &str) -> Option<(usize, Affine3A)> {
         let operand = self.names.find(Kind::Object, name)?;
-        let place = |at: usize| self.scene.objects[at].transform.matrix().as_daffine3();
+        let place = |at: usize| self.place(at, None).as_daffine3();
         Some((operand, (place(index).inverse() * place(operand)).as_affine3a()))
     }
 

@@ -8,10 +8,12 @@ mod stamp;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
+use glam::Affine3A;
 use retrace_space::Bounds;
 
 pub(crate) use parts::Part;
 
+use crate::animate::Tracks;
 use crate::check::{Names, repair};
 use crate::draw::{Looks, ShadowMap};
 use crate::error::Error;
@@ -39,6 +41,8 @@ pub struct World {
     looks: OnceLock<Looks>,
     /// The shadows of whatever has no keys, made when first drawn.
     pub(crate) still_shadows: OnceLock<Option<ShadowMap>>,
+    /// What a camera with no keys circles, found when first asked for.
+    pub(crate) first_extent: OnceLock<Option<Bounds>>,
 }
 
 /// One object, with its links resolved.
@@ -49,6 +53,11 @@ struct Node {
     originals: Vec<usize>,
     material: Option<u8>,
     stamp: u64,
+    /// Its place without its keys, and its keys if it has any.
+    at_rest: Affine3A,
+    tracks: Option<Box<Tracks>>,
+    /// What takes each repeat of a clone to the next.
+    step: Affine3A,
 }
 
 /// What [`World::update`] could not take from its cache.
@@ -76,6 +85,20 @@ impl World {
     ///
     /// This never fails. Faults are listed in [`World::errors`], and a faulty object is shown
     /// without its modifiers or, if that does not help, left empty.
+    ///
+    /// ```
+    /// use retrace_scene::model::{Object, Shape};
+    /// use retrace_scene::{Scene, World};
+    ///
+    /// let objects = vec![Object::new("crate", Shape::default())];
+    /// let mut scene = Scene { objects, ..Scene::default() };
+    /// let mut world = World::build(&scene)?;
+    /// scene.objects[0].transform.position.z = 3.0;
+    /// assert_eq!(world.update(&scene).meshes, 0); // Moving it makes nothing again.
+    /// scene.objects[0].shape = Shape::Box { detail: 2 };
+    /// assert_eq!((world.update(&scene).meshes, world.triangles()), (1, 48));
+    /// # Ok::<(), retrace_scene::Error>(())
+    /// ```
     pub fn update(&mut self, scene: &Scene) -> Rebuilt {
         let order = self.prepare(scene);
         self.generate(&order)
@@ -88,6 +111,7 @@ impl World {
             self.looks.take();
         }
         self.still_shadows.take();
+        self.first_extent.take();
         plan::plan(&mut self.scene, &self.names, &mut self.errors)
     }
 
@@ -161,6 +185,12 @@ impl World {
     /// The objects that are not hidden.
     pub fn shown(&self) -> impl Iterator<Item = usize> {
         (0..self.nodes.len()).filter(|&object| !self.scene.objects[object].hidden)
+    }
+
+    /// An object's world matrix at `time`, or as if it had no keys.
+    pub(crate) fn place(&self, object: usize, time: Option<f32>) -> Affine3A {
+        let Node { at_rest, tracks, .. } = &self.nodes[object];
+        tracks.as_ref().zip(time).map_or(*at_rest, |(tracks, time)| tracks.at(time).matrix())
     }
 
     pub(crate) fn find(&self, kind: Kind, name: &str) -> Option<usize> {

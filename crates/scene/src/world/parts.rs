@@ -91,6 +91,14 @@ impl Part<'_> {
         self.piece.bounds.transformed(&self.setting.matrix.as_daffine3())
     }
 
+    /// The area of its own box, seen along a unit vector: no less than that of its outline.
+    pub fn area_along(&self, sight: Vec3) -> f32 {
+        let Bounds { min, max } = self.piece.bounds;
+        let [x, y, z] =
+            [0, 1, 2].map(|axis| self.setting.matrix.matrix3.col(axis) * (max - min)[axis] as f32);
+        [y.cross(z), z.cross(x), x.cross(y)].map(|side| side.dot(sight.into()).abs()).iter().sum()
+    }
+
     pub fn crease(&self) -> f32 {
         self.piece.crease
     }
@@ -112,9 +120,8 @@ impl World {
         time: Option<f32>,
         visit: &mut dyn FnMut(Part<'a>),
     ) {
-        let object = &self.scene.objects[index];
-        let setting =
-            Setting { matrix: place(object, time), forced: None, moves: !object.keys.is_empty() };
+        let moves = self.nodes[index].tracks.is_some();
+        let setting = Setting { matrix: self.place(index, time), forced: None, moves };
         self.walk(index, setting, time, visit);
     }
 
@@ -143,7 +150,7 @@ impl World {
         time: Option<f32>,
     ) -> Affine3A {
         match owner.shape {
-            Shape::Clone { .. } => place(&self.scene.objects[original], time),
+            Shape::Clone { .. } => self.place(original, time),
             _ => Affine3A::IDENTITY,
         }
     }
@@ -176,14 +183,14 @@ impl World {
         time: Option<f32>,
         visit: &mut dyn FnMut(Part<'a>),
     ) {
-        let owner = &self.scene.objects[index];
-        let (count, step, is_clone) = match owner.shape {
-            Shape::Clone { count, step, .. } => (count, step.matrix(), true),
-            _ => (1, Affine3A::IDENTITY, false),
+        let (owner, step) = (&self.scene.objects[index], self.nodes[index].step);
+        let (count, is_clone) = match owner.shape {
+            Shape::Clone { count, .. } => (count, true),
+            _ => (1, false),
         };
         for &original in &self.nodes[index].originals {
             let within = self.place_within(owner, original, time);
-            let moves = setting.moves || is_clone && !self.scene.objects[original].keys.is_empty();
+            let moves = setting.moves || is_clone && self.nodes[original].tracks.is_some();
             let repeats = std::iter::successors(Some(setting.matrix), |&last| Some(last * step));
             for repeat in repeats.take(count as usize) {
                 self.walk(
@@ -194,12 +201,5 @@ impl World {
                 );
             }
         }
-    }
-}
-
-fn place(object: &Object, time: Option<f32>) -> Affine3A {
-    match time {
-        Some(time) if !object.keys.is_empty() => object.transform_at(time).matrix(),
-        _ => object.transform.matrix(),
     }
 }

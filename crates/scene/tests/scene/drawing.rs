@@ -77,6 +77,24 @@ fn still_and_moving_things_cast_shadows_that_follow_edits() {
 }
 
 #[test]
+fn a_deep_pile_still_casts_its_shadow() {
+    let world = world(
+        "
+        environment = { sun = [0, 0, 1], sunlight = '#ffffff', ambient = '#000000' }
+        camera = [{ position = [0, -8, 3] }]
+        materials = [{ name = 'white', colour = '#ffffff' }]
+        objects = [
+            { shape = 'grid', scale = 900, material = 'white' },
+            { name = 'slab', position = [0, 0, 2], scale = [3, 3, 0.5], hidden = true },
+            { shape = 'clone', of = 'slab', count = 1024, step.rotation = [0, 0, 0.1] },
+        ]",
+    );
+    let stage = drawn(&world, 0.0);
+    let lit = [0.0, 1.5, 3.0].map(|x| colour_at(&world, &stage, [x, 0.0, 0.0])[0] > 55.0);
+    assert_eq!(lit, [false, false, true]);
+}
+
+#[test]
 fn particles_add_light_unless_something_hides_them() {
     let world = world(
         "

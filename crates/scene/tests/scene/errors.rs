@@ -54,6 +54,26 @@ fn an_endless_word_is_not_quoted_or_compared_in_full() {
 }
 
 #[test]
+fn bulk_is_refused_where_it_begins_to_be_too_much() {
+    // Each ends in a fault that the parser would have met first.
+    let many = |text: &str| text.repeat(2 * limits::OBJECTS + 2) + "\n?";
+    let words = "over 100000 entries";
+    assert_refused(&format!("\nobjects = [{{ position = [{}", many("1,")), 2, words);
+    assert_refused(&many("\n[[objects]]\nscale = [1]"), 200_002, words);
+    assert_refused(&format!("\n[[objects]]{}", many("\n[[objects.keys]]")), 100_003, words);
+    assert_refused(&many("\na = 1"), 100_001, words);
+    assert_refused(&format!("\nobjects = {}", many("[")), 2, "more than 64 brackets");
+}
+
+#[test]
+fn the_fullest_lists_are_read() {
+    let object = "\n[[objects]]\nposition = [1, 2, 3]\n[[objects.keys]]\ntime = 1";
+    let text = "\n[[camera]]".repeat(limits::KEYS) + &object.repeat(limits::OBJECTS);
+    assert_eq!(scene(&text).objects.len(), limits::OBJECTS);
+    assert_refused(&"\n[[objects]]".repeat(limits::OBJECTS + 1), 50_002, "at most 50000 entries");
+}
+
+#[test]
 fn a_cycle_is_spelled_out() {
     let text = "
         objects = [

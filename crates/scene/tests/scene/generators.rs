@@ -146,3 +146,13 @@ fn a_clone_keeps_its_originals_materials_unless_it_has_one() {
     };
     assert_eq!([2, 3, 4].map(materials), [[Some(0), None], [Some(0), None], [Some(1), Some(1)]]);
 }
+
+#[test]
+fn a_profile_too_fine_for_a_lid_is_thinned_and_keeps_its_shape() {
+    let corner = |nth: i32| glam::Vec2::from_angle(nth as f32 * std::f32::consts::TAU / 100.0);
+    let points: Vec<[f32; 2]> = (0..100).map(|nth| corner(nth).into()).collect();
+    let profile = format!("{{ kind = 'points', closed = true, steps = 64, points = {points:?} }}");
+    let rod = surface(&format!("shape = 'loft', path.kind = 'points', profile = {profile}"));
+    assert!(rod.is_closed() && rod.positions.len() <= 2 * retrace_scene::limits::LID_POINTS);
+    assert_near(rod.volume(), std::f64::consts::PI, 1e-3);
+}
