@@ -119,8 +119,19 @@ impl<'a> Markers<'a> {
         let mut all: Vec<_> =
             emitters.map(|it| (editor.emitter_position(it), Marker::Emitter(it))).collect();
         if let Some(track) = self.track() {
-            let key = |time: f32| Some((self.position(track, time)?, Marker::Key(track, time)));
-            all.extend(track.times(&editor.scene).into_iter().filter_map(key));
+            // Finding a place sorts every key, so a key that gives its own is taken at its word.
+            let scene = editor.world().scene();
+            let keys: Vec<(f32, Option<Vec3>)> = match track {
+                Track::Camera => {
+                    scene.camera.iter().map(|it| (it.time, Some(it.position))).collect()
+                }
+                Track::Object(index) => {
+                    scene.objects[index].keys.iter().map(|it| (it.time, it.position)).collect()
+                }
+            };
+            all.extend(keys.into_iter().filter_map(|(time, given)| {
+                Some((given.or_else(|| self.position(track, time))?, Marker::Key(track, time)))
+            }));
         }
         let seen = |(at, marker): (Vec3, Marker)| {
             Some((self.point(self.view.project(at.as_dvec3())?), marker))

@@ -12,6 +12,7 @@ mod outliner;
 mod preview;
 mod properties;
 mod timeline;
+mod typing;
 mod viewport;
 
 use std::path::{Path, PathBuf};
@@ -243,6 +244,7 @@ impl App for Window {
     fn show(&mut self, context: &Context, pictures: &mut Pictures) {
         if self.icons.is_empty() {
             self.icons = preview::shape_icons(context);
+            context.add_plugin(typing::TypeAhead::default());
         }
         self.follow_files(context);
         self.read_keys(context);

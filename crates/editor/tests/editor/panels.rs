@@ -60,6 +60,15 @@ fn a_newcomer_cuts_a_box_with_a_ball_paints_it_and_saves() {
 }
 
 #[test]
+fn typing_ahead_of_a_busy_window_reaches_the_right_fields() {
+    let (mut user, _folder) = with_a_box();
+    user.click_beside("position");
+    user.type_ahead("40\t12\t\t30\t");
+    let place = object(user.editor(), "a").transform;
+    assert_eq!((place.position, place.rotation), (Vec3::new(40.0, 12.0, 0.0), Vec3::X * 30.0));
+}
+
+#[test]
 fn each_gizmo_drag_is_one_step() {
     let (mut user, _folder) = with_a_box();
     let (middle, unit) =

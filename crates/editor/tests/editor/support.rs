@@ -210,6 +210,24 @@ impl User {
         self.wait();
     }
 
+    /// Types all within one frame, as happens while the window is busy. A tab is the Tab key.
+    pub fn type_ahead(&mut self, text: &str) {
+        let modifiers = Modifiers::NONE;
+        let tab = |pressed| Event::Key {
+            key: Key::Tab,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers,
+        };
+        let events = |letter| match letter {
+            '\t' => vec![tab(true), tab(false)],
+            _ => vec![Event::Text(String::from(letter))],
+        };
+        self.frame(text.chars().flat_map(events).collect());
+        (0..text.len()).for_each(|_| self.frame(vec![]));
+    }
+
     /// Replaces the text of the field that has the keyboard.
     pub fn type_text(&mut self, text: &str) {
         self.press(Modifiers::COMMAND, Key::A);
