@@ -18,6 +18,13 @@ pub const MAX_PICTURE_SIDE: usize = 16384;
 pub const MAX_PICTURE_PIXELS: usize = 64_000_000;
 
 /// A picture as the VGA wants it: a byte a pixel, and a palette.
+///
+/// ```
+/// let (red, clear) = ([255, 0, 0, 255], [0; 4]);
+/// let picture = retrace_assets::Picture::from_rgba(3, 1, &[red, clear, red]);
+/// assert_eq!((&picture.pixels[..], picture.transparent), (&[1, 0, 1][..], Some(0)));
+/// assert_eq!(picture.palette.to_dac()[1], [63, 0, 0]);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture {
     /// Pixels in a row.

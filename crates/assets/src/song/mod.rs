@@ -27,6 +27,19 @@ const FORMAT: &str = "MOD";
 const TAG: std::ops::Range<usize> = 1080..1084;
 
 /// A MOD file: samples, patterns of notes, and the order in which to play them.
+///
+/// ```
+/// // A header, and one empty pattern to play.
+/// let mut file = vec![0; 1084 + 1024];
+/// file[950] = 1;
+/// file[1080..1084].copy_from_slice(b"M.K.");
+///
+/// let song = retrace_assets::Song::decode(&file)?;
+/// let mut player = song.play(44_100);
+/// let second: Vec<[i16; 2]> = player.by_ref().take(44_100).collect();
+/// assert_eq!((song.channels(), second[0], player.position().row), (4, [0, 0], 8));
+/// # Ok::<(), retrace_assets::Error>(())
+/// ```
 pub struct Song {
     /// The file as written, for showing.
     score: AmigaModule,
