@@ -112,9 +112,9 @@ impl Call<'_> {
         FarAddress::new(self.peek_word(at.plus(2)), self.peek_word(at))
     }
 
-    pub fn peek_bytes(&mut self, at: FarAddress, count: u16) -> Vec<u8> {
+    pub fn peek_bytes(&mut self, at: FarAddress, count: usize) -> Vec<u8> {
         let cpu = &mut *self.cpu;
-        let addresses = at.linear()..at.linear() + u32::from(count);
+        let addresses = at.linear()..at.linear() + count as u32;
         in_no_time(self.machine, addresses.end, |machine| {
             addresses.map(|at| cpu.read(machine, at, Width::Byte) as u8).collect()
         })

@@ -1,10 +1,14 @@
 //! How the video BIOS reaches the card and the data area.
 
-use retrace_vga::{Field, Register, Unit, port, reg};
+use retrace_vga::{Card, Field, Register, Unit, port, reg};
 
-use super::registers::Far;
 use super::{CRTC_PORT, ram};
-use crate::{Machine, Mark, Site, VIDEO_MEMORY, Width};
+use crate::{FarAddress, Machine, Mark, Site, VIDEO_MEMORY, Width};
+
+/// The physical address of a byte of a table, which wraps within its segment and at 1 MiB.
+fn byte_of(table: FarAddress, index: usize) -> u32 {
+    table.plus(index as u16).linear() & 0xF_FFFF
+}
 
 /// A call of the video BIOS that is under way.
 pub(super) struct Bios<'a> {
@@ -38,12 +42,16 @@ impl<'a> Bios<'a> {
         ram::word(&self.machine.ram[..], address)
     }
 
-    pub(super) fn vector(&self, address: u32) -> Far {
-        Far { offset: self.word(address), segment: self.word(address + 2) }
+    pub(super) fn vector(&self, address: u32) -> FarAddress {
+        FarAddress::new(self.word(address + 2), self.word(address))
     }
 
     pub(super) fn set_bytes(&mut self, address: u32, bytes: &[u8]) {
         ram::set_bytes(&mut self.machine.ram[..], address, bytes);
+    }
+
+    pub(super) fn set_vector(&mut self, address: u32, pointer: FarAddress) {
+        self.set_bytes(address, &pointer.packed().to_le_bytes());
     }
 
     pub(super) fn set_byte(&mut self, address: u32, value: u8) {
@@ -59,17 +67,17 @@ impl<'a> Bios<'a> {
     }
 
     /// A table of the caller's. Sizecoders keep theirs in display memory.
-    pub(super) fn read_far(&mut self, table: Far, length: usize) -> Vec<u8> {
+    pub(super) fn read_far(&mut self, table: FarAddress, length: usize) -> Vec<u8> {
         let byte = |address| match VIDEO_MEMORY.contains(&address) {
             true => self.read(address),
             false => self.byte(address),
         };
-        (0..length).map(|index| table.at(index)).map(byte).collect()
+        (0..length).map(|index| byte_of(table, index)).map(byte).collect()
     }
 
-    pub(super) fn write_far(&mut self, table: Far, bytes: &[u8]) {
+    pub(super) fn write_far(&mut self, table: FarAddress, bytes: &[u8]) {
         for (index, &byte) in bytes.iter().enumerate() {
-            self.machine.write(self.site, table.at(index), Width::Byte, byte.into());
+            self.machine.write(self.site, byte_of(table, index), Width::Byte, byte.into());
         }
     }
 
@@ -125,13 +133,13 @@ impl<'a> Bios<'a> {
         self.machine.outp(self.site, port, Width::Byte, value.into());
     }
 
-    /// The card's registers, which the ROM would read back through their ports.
-    pub(super) fn card_registers(&self) -> retrace_vga::Registers {
-        *self.machine.card().registers()
+    /// The card, for what the ROM would read back from it.
+    pub(super) fn card(&self) -> &Card {
+        self.machine.card()
     }
 
     pub(super) fn get(&self, register: Register) -> u8 {
-        self.machine.card().registers().value(register)
+        self.card().registers().value(register)
     }
 
     pub(super) fn set(&mut self, register: Register, value: u8) {
@@ -169,8 +177,17 @@ impl<'a> Bios<'a> {
             (reg::GRAPHICS_MODE, self.get(reg::GRAPHICS_MODE) & 0x60),
             (reg::GRAPHICS_MISC, self.get(reg::GRAPHICS_MISC) & 0x01 | 0x04),
         ];
-        let earlier = plain.map(|(register, _)| (register, self.get(register)));
-        plain.into_iter().for_each(|(register, value)| self.set(register, value));
+        self.with_registers(plain, work);
+    }
+
+    /// Runs `work` with these values in registers, then puts back the earlier ones.
+    pub(super) fn with_registers<const N: usize>(
+        &mut self,
+        values: [(Register, u8); N],
+        work: impl FnOnce(&mut Self),
+    ) {
+        let earlier = values.map(|(register, _)| (register, self.get(register)));
+        values.into_iter().for_each(|(register, value)| self.set(register, value));
         work(self);
         earlier.into_iter().for_each(|(register, value)| self.set(register, value));
     }

@@ -51,7 +51,7 @@ impl Bios<'_> {
             0x19 => cpu.bx = self.inp(port::PEL_MASK).into(),
             0x1A => {
                 cpu.set_bh(self.get(reg::COLOUR_SELECT) >> self.colour_page_shift());
-                cpu.set_bl(self.card_registers().get(reg::SELECT_BITS_5_4));
+                cpu.set_bl(self.card().registers().get(reg::SELECT_BITS_5_4));
             }
             0x1B => {
                 let greys: Vec<Levels> =
@@ -64,7 +64,7 @@ impl Bios<'_> {
 
     /// The DAC is sixteen pages of 16 colours, or four of 64.
     fn colour_page_shift(&self) -> u8 {
-        if self.card_registers().is(reg::SELECT_BITS_5_4) { 0 } else { 2 }
+        if self.card().registers().is(reg::SELECT_BITS_5_4) { 0 } else { 2 }
     }
 
     /// Function 0Bh: what a CGA's colour select register would do.

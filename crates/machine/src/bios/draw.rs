@@ -68,7 +68,7 @@ impl Bios<'_> {
     }
 
     /// Offsets wrap at 64 KB, as they do in the ROM's 16-bit arithmetic.
-    fn offset(&self, page: u8, line: u16, byte: u16) -> u16 {
+    pub(super) fn offset(&self, page: u8, line: u16, byte: u16) -> u16 {
         let layout = self.layout();
         let pitch = self.word(COLUMNS).wrapping_mul(layout.cell_bytes());
         let line_start = match layout {
@@ -83,7 +83,7 @@ impl Bios<'_> {
         self.offset(cell.page, u16::from(cell.row) * self.cell_lines() + line, byte)
     }
 
-    fn cell_address(&self, cell: Cell, line: u16) -> u32 {
+    pub(super) fn cell_address(&self, cell: Cell, line: u16) -> u32 {
         self.memory_start() + u32::from(self.cell_offset(cell, line))
     }
 

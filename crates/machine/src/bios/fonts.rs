@@ -5,8 +5,8 @@ use retrace_vga::reg;
 
 use super::data_area::*;
 use super::mode_set::DEFAULT_CURSOR;
-use super::registers::Far;
 use super::{Bios, GRAPHICS_MEMORY, Registers, ram, rom};
+use crate::FarAddress;
 
 /// The vector of INT 43h points at the font of the graphics modes.
 pub(super) const GRAPHICS_FONT_VECTOR: u32 = 0x43 * 4;
@@ -15,7 +15,7 @@ pub(super) const UPPER_FONT_VECTOR: u32 = 0x1F * 4;
 /// Where the first PC kept characters 0 to 127, and where programs still look.
 const PC_FONT: u32 = 0xF_FA6E;
 /// An empty list of glyphs to replace in 9-dot modes.
-const NO_ALTERNATES: Far = rom(0x0FFE);
+const NO_ALTERNATES: FarAddress = rom(0x0FFE);
 /// Bytes of plane 2 for each glyph.
 const GLYPH_PITCH: usize = 32;
 
@@ -44,7 +44,7 @@ impl RomFont {
     }
 
     /// Where glyph `code` is in the ROM.
-    fn address(self, code: u16) -> Far {
+    fn address(self, code: u16) -> FarAddress {
         let start = match self {
             RomFont::Rows8 => 0x1000,
             RomFont::Rows14 => 0x2000,
@@ -56,10 +56,10 @@ impl RomFont {
 
 pub(super) fn install(ram: &mut [u8]) {
     for font in [RomFont::Rows8, RomFont::Rows14, RomFont::Rows16] {
-        ram::set_bytes(ram, font.address(0).at(0), font.glyphs());
+        ram::set_bytes(ram, font.address(0).linear(), font.glyphs());
     }
     ram::set_bytes(ram, PC_FONT, &FONT_8X8[..128 * 8]);
-    ram::set_bytes(ram, UPPER_FONT_VECTOR, &RomFont::Rows8.address(128).to_le_bytes());
+    ram::set_bytes(ram, UPPER_FONT_VECTOR, &RomFont::Rows8.address(128).packed().to_le_bytes());
 }
 
 impl Bios<'_> {
@@ -73,7 +73,7 @@ impl Bios<'_> {
                 }
             }
             0x03 => self.set(reg::CHARACTER_MAP_SELECT, cpu.bl()),
-            0x20 => self.set_bytes(UPPER_FONT_VECTOR, &cpu.extra(cpu.bp).to_le_bytes()),
+            0x20 => self.set_vector(UPPER_FONT_VECTOR, cpu.extra(cpu.bp)),
             0x21..=0x24 => self.choose_graphics_font(cpu),
             0x30 => self.locate_font(cpu),
             _ => {}
@@ -110,7 +110,7 @@ impl Bios<'_> {
 
     /// Makes as many rows of characters of this height as the screen holds.
     fn fit_rows(&mut self, height: u8) {
-        let registers = self.card_registers();
+        let registers = *self.card().registers();
         let scanlines = (registers.vertical_display_end() + 1) >> registers.get(reg::SCAN_DOUBLING);
         let rows = (scanlines / u16::from(height)).clamp(1, 255);
         let page_size = (rows * 2).wrapping_mul(self.word(COLUMNS)).wrapping_add(0x100);
@@ -122,7 +122,7 @@ impl Bios<'_> {
     }
 
     pub(super) fn use_graphics_font(&mut self, font: RomFont) {
-        self.set_bytes(GRAPHICS_FONT_VECTOR, &font.address(0).to_le_bytes());
+        self.set_vector(GRAPHICS_FONT_VECTOR, font.address(0));
     }
 
     fn choose_graphics_font(&mut self, cpu: &Registers) {
@@ -134,7 +134,7 @@ impl Bios<'_> {
             _ => built_in(RomFont::Rows16),
         };
         let rows = [cpu.dl(), 14, 25, 43].get(usize::from(cpu.bl())).copied().unwrap_or(25);
-        self.set_bytes(GRAPHICS_FONT_VECTOR, &address.to_le_bytes());
+        self.set_vector(GRAPHICS_FONT_VECTOR, address);
         self.set_word(CELL_HEIGHT, height);
         self.set_byte(LAST_ROW, rows.wrapping_sub(1));
     }

@@ -5,17 +5,21 @@ use retrace_vga::{port, reg};
 use super::data_area::*;
 use super::mode_set::{KEEP_PALETTE, SUM_TO_GREY, TEXT_200_LINES, TEXT_400_LINES};
 use super::modes::Layout;
-use super::registers::Far;
 use super::{Bios, Registers, ram, rom};
+use crate::FarAddress;
 
 /// The display combination code of a VGA with a colour monitor.
 pub(super) const COLOUR_VGA: u8 = 0x08;
 const MEMORY_256_KB: u8 = 3;
-const ABILITIES: Far = rom(0x0100);
+const ABILITIES: FarAddress = rom(0x0100);
 
 pub(super) fn install(ram: &mut [u8]) {
     // Modes 00h-07h and 0Dh-13h; three heights of text; eight fonts, two at once; the services.
-    ram::set_bytes(ram, ABILITIES.at(0), &[0xFF, 0xE0, 0x0F, 0, 0, 0, 0, 0x07, 8, 2, 0xFF, 0x0C]);
+    ram::set_bytes(
+        ram,
+        ABILITIES.linear(),
+        &[0xFF, 0xE0, 0x0F, 0, 0, 0, 0, 0x07, 8, 2, 0xFF, 0x0C],
+    );
 }
 
 impl Bios<'_> {
@@ -47,7 +51,7 @@ impl Bios<'_> {
 
     /// Function 1Bh: 64 bytes that describe the present mode.
     pub(super) fn report_state(&mut self, cpu: &mut Registers) {
-        let registers = self.card_registers();
+        let registers = *self.card().registers();
         let colours: u16 = match (self.layout(), self.byte(MODE)) {
             _ if self.is_monochrome() => 0,
             (Layout::Cga { bits }, _) => 1 << bits,
@@ -68,7 +72,7 @@ impl Bios<'_> {
             | (!self.byte(VIDEO_CONTROL) & 1) << 4
             | registers.get(reg::BLINK) << 5;
 
-        let mut state = ABILITIES.to_le_bytes().to_vec();
+        let mut state = ABILITIES.packed().to_le_bytes().to_vec();
         state.extend((MODE..=CGA_COLOUR).map(|address| self.byte(address)));
         state.extend([self.byte(LAST_ROW).wrapping_add(1), self.cell_height(), 0, COLOUR_VGA, 0]);
         state.extend(colours.to_le_bytes());

@@ -1,4 +1,4 @@
-//! The BIOS: video services, the key queue and the tick count, for every kind of guest.
+//! The BIOS: video services, the key queue, the tick count and a mouse pointer, for every kind of guest.
 //!
 //! It reaches the card only through the bus, so its work is timed and traced like a guest's, at
 //! the site of the call. All its state is in the [`data_area`].
@@ -26,6 +26,7 @@ pub mod keyboard;
 mod mode_set;
 mod modes;
 mod palettes;
+mod pointer;
 mod ram;
 mod registers;
 #[cfg(test)]
@@ -33,12 +34,12 @@ mod tests;
 mod text;
 
 pub use palettes::default_palette;
+pub use pointer::{Pointer, PointerGrid};
 pub use registers::Registers;
 
-use crate::{Machine, Site};
+use crate::{FarAddress, Machine, Site};
 use bus::Bios;
 use data_area::*;
-use registers::Far;
 use text::{Cell, Direction, Ink};
 
 const GRAPHICS_MEMORY: u32 = 0xA_0000;
@@ -47,16 +48,16 @@ const CALL_CYCLES: u32 = 180;
 const TICKS_PER_DAY: u32 = 0x18_00B0;
 
 /// An address in the card's ROM.
-const fn rom(offset: u16) -> Far {
-    Far { segment: 0xC000, offset }
+const fn rom(offset: u16) -> FarAddress {
+    FarAddress::new(0xC000, offset)
 }
 
 /// Leaves the machine as the self-test does.
 pub(crate) fn power_on(machine: &mut Machine) {
     let memory = &mut machine.ram[..];
     // An option ROM's signature and its size in blocks of 512 bytes. Programs look for the name.
-    ram::set_bytes(memory, rom(0).at(0), &[0x55, 0xAA, 64]);
-    ram::set_bytes(memory, rom(0x1E).at(0), b"IBM VGA compatible");
+    ram::set_bytes(memory, rom(0).linear(), &[0x55, 0xAA, 64]);
+    ram::set_bytes(memory, rom(0x1E).linear(), b"IBM VGA compatible");
     ram::set_word(memory, EQUIPMENT, 0x0026); // 80-column colour, a mouse and a coprocessor.
     ram::set_bytes(memory, VIDEO_CONTROL, &[0x60, 0xF9, 0x51, inquiry::COLOUR_VGA]);
     fonts::install(memory);

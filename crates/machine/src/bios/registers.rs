@@ -1,5 +1,7 @@
 //! The CPU registers that carry a BIOS call's arguments and results.
 
+use crate::FarAddress;
+
 /// The registers that INT 10h reads and writes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs)] // They are the CPU's.
@@ -46,28 +48,9 @@ halves! {
     dx: dh set_dh dl set_dl;
 }
 
-/// A real-mode address.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Far {
-    pub(super) segment: u16,
-    pub(super) offset: u16,
-}
-
-impl Far {
-    /// The physical address `index` bytes on, within the segment.
-    pub(super) fn at(self, index: usize) -> u32 {
-        (u32::from(self.segment) * 16 + u32::from(self.offset.wrapping_add(index as u16)))
-            & 0xF_FFFF
-    }
-
-    pub(super) fn to_le_bytes(self) -> [u8; 4] {
-        (u32::from(self.segment) << 16 | u32::from(self.offset)).to_le_bytes()
-    }
-}
-
 impl Registers {
     /// `ES:offset`.
-    pub(super) fn extra(&self, offset: u16) -> Far {
-        Far { segment: self.es, offset }
+    pub(super) fn extra(&self, offset: u16) -> FarAddress {
+        FarAddress::new(self.es, offset)
     }
 }

@@ -163,7 +163,7 @@ fn the_small_font_gives_50_rows_or_43() {
         call(&mut machine, [0x1112, 0, 0, 0]);
         let font = call(&mut machine, [0x1130, 0x0300, 0, 0]);
         assert_eq!((shown(&mut machine).height, font.cx, font.dl()), (height, 8, last_row));
-        assert_eq!(machine.ram[font.extra(font.bp).at(0) as usize..][..2048], *FONT_8X8);
+        assert_eq!(machine.ram[font.extra(font.bp).linear() as usize..][..2048], *FONT_8X8);
     }
 }
 

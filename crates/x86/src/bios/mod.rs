@@ -14,6 +14,8 @@ use mouse::MouseDriver;
 
 /// Word: the size of conventional memory, in KiB.
 const MEMORY_SIZE: u32 = 0x413;
+/// The function of INT 10h that sets a mode.
+const SET_MODE: u8 = 0x00;
 /// The function of INT 10h that a super VGA adds.
 const VESA: u8 = 0x4F;
 /// The function of INT 10h that writes a string, and the characters of it written at a time.
@@ -50,7 +52,7 @@ impl Bios {
             0x09 => keyboard::accept(call.machine, call.cpu.registers.byte(AX)),
             0x10 if call.ah() == VESA => return Reply::Unknown,
             0x10 if call.ah() == WRITE_STRING => return self.write_string(call),
-            0x10 => video(call),
+            0x10 => self.video(call),
             0x11 => return report(call, data_area::EQUIPMENT),
             0x12 => return report(call, MEMORY_SIZE),
             0x13 | 0x14 | 0x17 => {
@@ -63,10 +65,23 @@ impl Bios {
             0x1A => return clock::serve(call),
             0x33 => return self.mouse.serve(call),
             0x67 => call.set_ah(0x80), // No expanded memory manager answers.
-            0x74 => MouseDriver::prepare_handler(call),
+            0x74 => self.mouse.interrupt(call),
             _ => return Reply::Unknown,
         }
         Reply::Done
+    }
+
+    /// INT 10h.
+    fn video(&mut self, call: &mut Call) {
+        let [ax, bx, cx, dx, di, bp, es] = [AX, BX, CX, DX, DI, BP, ES].map(|reg| call.word(reg));
+        let sets_mode = call.ah() == SET_MODE && bios::has_mode(call.al());
+        let (mut registers, site) = (bios::Registers { ax, bx, cx, dx, di, bp, es }, call.site());
+        bios::int10(call.machine, site, &mut registers);
+        let bios::Registers { ax, bx, cx, dx, di, bp, es } = registers;
+        call.set_words([(AX, ax), (BX, bx), (CX, cx), (DX, dx), (DI, di), (BP, bp), (ES, es)]);
+        if sets_mode {
+            self.mouse.mode_set(call);
+        }
     }
 
     /// INT 10h AH=13h, a slice at a time: every character may scroll the screen, and frames must end.
@@ -112,8 +127,13 @@ impl Bios {
             function => {
                 call.set_ah(UNSUPPORTED);
                 call.set_carry(true);
-                // Asking for a joystick or the machine's description is normal, and so is this answer.
-                return if matches!(function, 0x84 | 0xC0) { Reply::Done } else { Reply::Unknown };
+                // This is the normal answer to INT 9's offer of a key, and to asking for a joystick or
+                // the machine's description.
+                return if matches!(function, 0x4F | 0x84 | 0xC0) {
+                    Reply::Done
+                } else {
+                    Reply::Unknown
+                };
             }
         }
         call.set_carry(false);
@@ -125,15 +145,6 @@ fn report(call: &mut Call, address: u32) -> Reply {
     let value = call.peek_word(data(address));
     call.set_words([(AX, value)]);
     Reply::Done
-}
-
-/// INT 10h.
-fn video(call: &mut Call) {
-    let [ax, bx, cx, dx, di, bp, es] = [AX, BX, CX, DX, DI, BP, ES].map(|reg| call.word(reg));
-    let (mut registers, site) = (bios::Registers { ax, bx, cx, dx, di, bp, es }, call.site());
-    bios::int10(call.machine, site, &mut registers);
-    let bios::Registers { ax, bx, cx, dx, di, bp, es } = registers;
-    call.set_words([(AX, ax), (BX, bx), (CX, cx), (DX, dx), (DI, di), (BP, bp), (ES, es)]);
 }
 
 /// A key as the 84-key functions give it: the grey keys look like those of the keypad.

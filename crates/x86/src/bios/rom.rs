@@ -10,8 +10,8 @@ const FIRST_HANDLER: u16 = 0x8000;
 const HANDLER_BYTES: u16 = 32;
 /// A far pointer to the program's mouse handler.
 const MOUSE_HANDLER: u16 = 0x7FF0;
-/// A RETF, which is the mouse handler until a program gives one.
-pub const NO_MOUSE_HANDLER: FarAddress = FarAddress::new(BIOS_SEGMENT, 0x7FF4);
+/// A RETF, which is the mouse handler when the program has none for an event.
+const NO_MOUSE_HANDLER: FarAddress = FarAddress::new(BIOS_SEGMENT, 0x7FF4);
 
 const ESCAPE: u8 = 0xF1;
 const STI: u8 = 0xFB;
@@ -30,8 +30,12 @@ fn handler(vector: u8) -> Option<&'static [&'static [u8]]> {
         0x00 | 0x06 => &[&[ESCAPE]],
         // DS, AX and DX are saved round INT 1Ch, and handlers count on it.
         0x08 => &[&[ESCAPE, 0x1E, 0x50, 0x52, INT, 0x1C, CLI, 0x5A, 0x58, 0x1F], END_OF_INTERRUPT],
-        // push ax / in al, 60h / escape / pop ax
-        0x09 => &[&[0x50, 0xE4, 0x60, ESCAPE, 0x58], END_OF_INTERRUPT],
+        // A program that hooks INT 15h may change the key, or clear the carry to drop it.
+        // push ax / in al, 60h / mov ah, 4Fh / stc / int 15h / jnc over / escape / pop ax
+        0x09 => &[
+            &[0x50, 0xE4, 0x60, 0xB4, 0x4F, 0xF9, INT, 0x15, 0x73, 1, ESCAPE, 0x58],
+            END_OF_INTERRUPT,
+        ],
         0x0A..=0x0F => &[END_OF_INTERRUPT],
         // The line that is IRQ 2 on the bus is IRQ 9 on an AT.
         0x71 => &[END_OF_SLAVE_INTERRUPT, &[INT, 0x0A]],
@@ -83,11 +87,11 @@ pub fn install(machine: &mut Machine) {
         }
     }
     burn(machine, NO_MOUSE_HANDLER, &[RETF]);
-    set_mouse_handler(machine, NO_MOUSE_HANDLER);
     // The reset entry, which ends the run as INT 19h does; the BIOS's date; the model byte of an AT.
     burn(machine, FarAddress::new(BIOS_SEGMENT, 0xFFF0), b"\xCD\x19\0\0\x0001/01/93\0\xFC");
 }
 
-pub fn set_mouse_handler(machine: &mut Machine, handler: FarAddress) {
+pub fn set_mouse_handler(machine: &mut Machine, handler: Option<FarAddress>) {
+    let handler = handler.unwrap_or(NO_MOUSE_HANDLER);
     burn(machine, FarAddress::new(BIOS_SEGMENT, MOUSE_HANDLER), &handler.packed().to_le_bytes());
 }

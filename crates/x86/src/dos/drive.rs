@@ -43,6 +43,16 @@ pub enum Entry {
     Directory,
 }
 
+impl Entry {
+    /// Its size as DOS gives it.
+    pub fn size(self) -> u32 {
+        match self {
+            Entry::File { size } => u32::try_from(size).unwrap_or(u32::MAX),
+            Entry::Directory => 0,
+        }
+    }
+}
+
 /// Paths here are relative to the folder, and spelt as the host spells them.
 #[derive(Default)]
 pub struct Drive {

@@ -1,6 +1,7 @@
 //! Handles, and the functions that take one.
 
 use std::cell::Cell;
+use std::path::Path;
 use std::rc::Rc;
 
 use retrace_machine::FarAddress;
@@ -65,6 +66,21 @@ impl Files {
         self.0.iter_mut().for_each(|slot| _ = slot.take_if(|handle| handle.owner == owner));
     }
 
+    /// The size of an open file. A device has none.
+    pub fn size(&mut self, number: u16) -> Result<u32> {
+        Ok(match self.get(number)?.target {
+            Target::File { file, .. } => file.borrow().bytes.len() as u32,
+            Target::Console | Target::Nothing => 0,
+        })
+    }
+
+    pub fn set_position(&mut self, number: u16, to: u32) -> Result {
+        if let Target::File { position, .. } = self.get(number)?.target {
+            position.set(to);
+        }
+        Ok(())
+    }
+
     pub fn is_console(&mut self, number: u16) -> bool {
         self.get(number).is_ok_and(|handle| matches!(handle.target, Target::Console))
     }
@@ -94,7 +110,19 @@ impl Dos {
         writable: bool,
     ) -> Result<bool> {
         let path = self.path(call, name)?;
-        let exists = self.drive.entry(&path).is_some();
+        let existed = self.drive.entry(&path).is_some();
+        call.set_words([(AX, self.open_path(&path, opening, writable)?)]);
+        Ok(existed)
+    }
+
+    /// Opens a file or a device, and gives its handle.
+    pub(super) fn open_path(
+        &mut self,
+        path: &Path,
+        opening: Opening,
+        writable: bool,
+    ) -> Result<u16> {
+        let exists = self.drive.entry(path).is_some();
         let as_file = |file| Target::File { file, position: Rc::default(), writable };
         let target =
             match path.file_stem().unwrap_or_default().to_ascii_uppercase().as_encoded_bytes() {
@@ -105,14 +133,12 @@ impl Dos {
                 | [b'C', b'O', b'M', b'1'..=b'4']
                 | [b'L', b'P', b'T', b'1'..=b'3'] => Target::Nothing,
                 _ if exists && opening.truncates || !exists && opening.creates => {
-                    as_file(self.drive.create(&path)?)
+                    as_file(self.drive.create(path)?)
                 }
                 _ if exists && !opening.opens => return Err(Error::FileExists),
-                _ => as_file(self.drive.open(&path)?),
+                _ => as_file(self.drive.open(path)?),
             };
-        let number = self.files.add(Handle { target, owner: self.processes.psp })?;
-        call.set_words([(AX, number)]);
-        Ok(exists)
+        self.files.add(Handle { target, owner: self.processes.psp })
     }
 
     /// Function 6Ch, which says in CX whether it opened, made or emptied the file.
@@ -128,8 +154,8 @@ impl Dos {
         Ok(())
     }
 
-    pub(super) fn close(&mut self, call: &Call) -> Result {
-        self.files.slot(call.word(BX))?.take().ok_or(Error::InvalidHandle)?;
+    pub(super) fn close(&mut self, handle: u16) -> Result {
+        self.files.slot(handle)?.take().ok_or(Error::InvalidHandle)?;
         self.drive.flush();
         Ok(())
     }
@@ -145,10 +171,16 @@ impl Dos {
         Ok(())
     }
 
-    /// From the console, this takes what is left of a line that has been typed.
     pub(super) fn read(&mut self, call: &mut Call) -> Result {
-        let wanted = usize::from(call.word(CX));
-        let bytes = match self.files.get(call.word(BX))?.target {
+        let bytes = self.read_from(call.word(BX), call.word(CX).into())?;
+        call.poke_bytes(call.far(DS, DX), &bytes);
+        call.set_words([(AX, bytes.len() as u16)]);
+        Ok(())
+    }
+
+    /// From the console, this takes what is left of a line that has been typed.
+    pub(super) fn read_from(&mut self, handle: u16, wanted: usize) -> Result<Vec<u8>> {
+        Ok(match self.files.get(handle)?.target {
             Target::Console => self.console.take_typed(wanted),
             Target::Nothing => Vec::new(),
             Target::File { file, position, .. } => {
@@ -158,14 +190,11 @@ impl Dos {
                 position.set(position.get() + bytes.len() as u32);
                 bytes
             }
-        };
-        call.poke_bytes(call.far(DS, DX), &bytes);
-        call.set_words([(AX, bytes.len() as u16)]);
-        Ok(())
+        })
     }
 
     pub(super) fn write(&mut self, call: &mut Call) -> Result {
-        let bytes = call.peek_bytes(call.far(DS, DX), call.word(CX));
+        let bytes = call.peek_bytes(call.far(DS, DX), call.word(CX).into());
         let written = self.write_to(call.word(BX), &bytes)?;
         call.set_words([(AX, written as u16)]);
         Ok(())

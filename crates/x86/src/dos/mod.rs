@@ -1,16 +1,18 @@
 //! DOS 5.0, as much of it as programs use: the console, files, memory and processes.
 //!
-//! Not modelled: file control blocks, batch files and COMMAND.COM, device drivers, and Ctrl+C.
+//! Not modelled: batch files and COMMAND.COM, device drivers, and Ctrl+C.
 
 mod arena;
 mod console;
 mod directory;
 mod drive;
 mod error;
+mod fcb;
 mod files;
 mod image;
 mod names;
 mod process;
+mod search;
 
 use retrace_machine::{FarAddress, Wait};
 
@@ -19,13 +21,14 @@ use crate::call::{Call, Reply, vector_address};
 use crate::cpu::flags;
 use crate::cpu::registers::{AX, BX, CX, DS, DX, ES};
 use console::Console;
-use directory::{DRIVE_C, Searches};
+use directory::DRIVE_C;
 pub use drive::{CAPACITY, Drive};
 use error::{Error, Result};
 use files::{Files, Opening};
 pub use image::Image;
 use process::Processes;
 pub use process::{Command, LONGEST_TAIL};
+use search::Searches;
 
 /// A byte that is not zero while DOS is busy. It never is when a program can look.
 const BUSY_FLAG: FarAddress = FarAddress::new(0x0070, 0x0001);
@@ -43,7 +46,7 @@ pub struct Dos {
     pub processes: Processes,
     files: Files,
     searches: Searches,
-    /// Where searches put what they find.
+    /// Where searches put what they find, and where file control blocks read and write.
     transfer_area: FarAddress,
     last_error: Option<Error>,
 }
@@ -95,10 +98,11 @@ impl Dos {
             0x01..=0x0C => return self.character_function(call),
             0x0D => self.drive.flush(),
             0x0E => call.set_byte(AX, DRIVE_C + 1),
+            0x0F..=0x17 | 0x21..=0x24 | 0x27 | 0x28 => self.block_function(call),
             0x19 => call.set_byte(AX, DRIVE_C),
             0x1A => self.transfer_area = call.far(DS, DX),
             0x25 => call.poke_far(vector_address(call.al()), call.far(DS, DX)),
-            0x29 => directory::parse_name(call),
+            0x29 => fcb::parse_name(call),
             0x2A => {
                 call.set_words([(CX, clock::YEAR), (DX, clock::MONTH_AND_DAY)]);
                 call.set_byte(AX, clock::WEEKDAY);
@@ -170,7 +174,7 @@ impl Dos {
             0x39..=0x3B | 0x41 | 0x43 | 0x56 => self.on_path(call),
             0x3C => self.open(call, name, Opening::EMPTY, true).map(drop),
             0x3D => self.open(call, name, Opening::EXISTING, call.al() & 3 != 0).map(drop),
-            0x3E => self.close(call),
+            0x3E => self.close(call.word(BX)),
             0x3F => self.read(call),
             0x40 => self.write(call),
             0x42 => self.seek(call),
@@ -202,11 +206,6 @@ impl Dos {
                 call.set_byte(AX, 0);
                 call.set_carry(true);
                 return Reply::Done;
-            }
-            // The file control block functions fail by AL alone.
-            0x0F..=0x17 | 0x21..=0x24 | 0x27 | 0x28 => {
-                call.set_byte(AX, 0xFF);
-                return Reply::Unknown;
             }
             _ => Err(Error::InvalidFunction),
         };

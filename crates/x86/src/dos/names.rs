@@ -23,7 +23,11 @@ pub fn padded(name: &[u8]) -> [u8; 11] {
 
 /// A name cut to what DOS keeps of it.
 pub fn short(name: &str) -> String {
-    let entry = padded(name.as_bytes());
+    unpadded(&padded(name.as_bytes()))
+}
+
+/// The 11 bytes of a directory entry as a name.
+pub fn unpadded(entry: &[u8; 11]) -> String {
     let [stem, extension] =
         [&entry[..8], &entry[8..]].map(|part| String::from_utf8_lossy(part.trim_ascii_end()));
     if extension.is_empty() { stem.into() } else { format!("{stem}.{extension}") }

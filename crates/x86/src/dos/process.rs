@@ -6,7 +6,7 @@ use retrace_machine::FarAddress;
 
 use super::error::{Error, Result};
 use super::image::{Image, PSP_SIZE};
-use super::{Dos, arena};
+use super::{Dos, arena, fcb};
 use crate::call::{Call, Reply, vector_address};
 use crate::cpu::flags;
 use crate::cpu::registers::{AX, BP, BX, CX, DI, DS, DX, ES, SI, SP, SS, Values};
@@ -224,7 +224,7 @@ fn write_psp(call: &mut Call, segment: u16, words: [(u16, u16); 3], tail: &[u8])
     call.poke_far(at(psp::HANDLE_TABLE), at(psp::HANDLES));
     let mut arguments = tail.split(u8::is_ascii_whitespace).filter(|argument| !argument.is_empty());
     for block in psp::FILE_BLOCKS {
-        call.poke_bytes(at(block + 1), &super::names::padded(arguments.next().unwrap_or_default()));
+        fcb::parse(call, arguments.next().unwrap_or_default(), at(block), 0);
     }
     call.poke_bytes(at(psp::TAIL), &[&[tail.len() as u8], tail, b"\r"].concat());
 }

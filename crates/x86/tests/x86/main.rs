@@ -1,8 +1,10 @@
 //! Tests of DOS programs as guests.
 
 mod blocks;
+mod control_blocks;
 mod files;
 mod loading;
+mod mouse;
 mod running;
 mod services;
 mod strings;

@@ -1,8 +1,9 @@
 //! The BIOS and DOS, apart from files.
 
-use retrace_machine::{Input, Key};
+use retrace_machine::{Input, Key, Status};
+use retrace_x86::Options;
 
-use crate::support::{BUFFER, Calls, Registers};
+use crate::support::{BUFFER, Calls, Registers, finish, load, program};
 
 #[test]
 fn memory_is_given_out_and_taken_back() {
@@ -52,6 +53,16 @@ fn a_line_is_typed_and_edited() {
         outcome.results.iter().map(|result| result.ax as u8).collect::<Vec<_>>(),
         [3, 0, 0x48]
     );
+}
+
+#[test]
+fn a_program_may_change_or_drop_keys_before_the_bios_has_them() {
+    let mut session = load(&program("intercept.com"), &Options::default());
+    session.run_frame();
+    for key in [Key::DIGIT_1, Key::ENTER] {
+        session.machine_mut().input(Input::KeyDown(key));
+    }
+    assert_eq!(finish(&mut session), Status::Exited(0));
 }
 
 #[test]

@@ -37,6 +37,7 @@ pub struct Registers {
     pub bx: u16,
     pub cx: u16,
     pub dx: u16,
+    pub si: u16,
     pub di: u16,
     pub carry: bool,
 }
@@ -53,7 +54,8 @@ impl Registers {
 pub struct Calls {
     code: Vec<u8>,
     data: Vec<u8>,
-    count: usize,
+    /// How many there are so far.
+    pub count: usize,
 }
 
 const DATA: u16 = 0x2000;
@@ -70,12 +72,13 @@ impl Calls {
         offset
     }
 
-    pub fn int(&mut self, vector: u8, Registers { ax, bx, cx, dx, di, .. }: Registers) {
-        for (mov, value) in [(0xB8, ax), (0xBB, bx), (0xB9, cx), (0xBA, dx), (0xBF, di)] {
+    pub fn int(&mut self, vector: u8, Registers { ax, bx, cx, dx, si, di, .. }: Registers) {
+        for (mov, value) in [(0xB8, ax), (0xBB, bx), (0xB9, cx), (0xBA, dx), (0xBE, si), (0xBF, di)]
+        {
             self.code.extend([mov, value as u8, (value >> 8) as u8]);
         }
-        // int / pushf / push di / push dx / push cx / push bx / push ax
-        self.code.extend([0xCD, vector, 0x9C, 0x57, 0x52, 0x51, 0x53, 0x50]);
+        // int / pushf / push di / push si / push dx / push cx / push bx / push ax
+        self.code.extend([0xCD, vector, 0x9C, 0x57, 0x56, 0x52, 0x51, 0x53, 0x50]);
         self.count += 1;
     }
 
@@ -110,10 +113,10 @@ impl Calls {
 
         let memory = session.machine().ram[COPY..][..0x1_0000].to_vec();
         let results =
-            memory[..0xFFFE].as_rchunks::<12>().1.iter().rev().take(self.count).map(|bytes| {
-                let [ax, bx, cx, dx, di, flags] =
+            memory[..0xFFFE].as_rchunks::<14>().1.iter().rev().take(self.count).map(|bytes| {
+                let [ax, bx, cx, dx, si, di, flags] =
                     std::array::from_fn(|n| u16::from_le_bytes([bytes[2 * n], bytes[2 * n + 1]]));
-                Registers { ax, bx, cx, dx, di, carry: flags & 1 != 0 }
+                Registers { ax, bx, cx, dx, si, di, carry: flags & 1 != 0 }
             });
         Outcome {
             results: results.collect(),
@@ -143,6 +146,10 @@ impl Outcome {
     /// The bytes at an offset of the program, up to a zero.
     pub fn text(&self, offset: u16) -> &[u8] {
         self.memory[offset.into()..].split(|&byte| byte == 0).next().unwrap()
+    }
+
+    pub fn bytes(&self, offset: u16, count: usize) -> &[u8] {
+        &self.memory[offset.into()..][..count]
     }
 
     pub fn errors(&self) -> Vec<Option<u16>> {
