@@ -11,25 +11,45 @@ const EXHIBIT_HISTORY: usize = 48_000_000;
 /// Findings that get an exhibit. Each holds two frames.
 const MOST_EXHIBITS: usize = 16;
 
+/// Whether the first 16 findings each get an [`Exhibit`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exhibits {
+    /// They do not, which is quicker.
+    Without,
+    /// They do.
+    With,
+}
+
 /// Runs a guest for that many frames, or until it ends, and says what is wrong with its picture.
 pub fn check(session: &mut Session, frames: u64) -> Report {
-    run(session, frames, None)
+    check_each(session, 0..frames, Exhibits::Without)
 }
 
 /// As [`check`], with an [`Exhibit`] for each of the first 16 findings.
 pub fn check_with_exhibits(session: &mut Session, frames: u64) -> Report {
-    let machine = session.machine();
-    let history = History::new(machine.card(), machine.now(), EXHIBIT_HISTORY);
-    run(session, frames, Some(history))
+    check_each(session, 0..frames, Exhibits::With)
 }
 
-fn run(session: &mut Session, frames: u64, mut history: Option<History>) -> Report {
+/// As [`check`], running a frame for each item of `frames`, which may show progress or stop early.
+///
+/// ```
+/// use retrace_dos::{Pc, Profile, RustGuest, Session};
+/// use retrace_lab::{Exhibits, check_each};
+///
+/// let guest = RustGuest::new(|pc: &mut Pc| loop { pc.wait_retrace() });
+/// let mut session = Session::new(Profile::Dx386, Box::new(guest));
+/// let frames = (0..5).inspect(|frame| eprintln!("frame {frame}"));
+/// assert_eq!(check_each(&mut session, frames, Exhibits::Without).frames, 5);
+/// ```
+pub fn check_each(session: &mut Session, frames: impl Iterator, wanted: Exhibits) -> Report {
     let machine = session.machine_mut();
     let monitor = machine.monitor.take(); // The analysis scans what it needs for itself.
     machine.record();
     let mut checker = Checker::new(machine.card(), machine.now()).without_timeline();
+    let mut history = (wanted == Exhibits::With)
+        .then(|| History::new(machine.card(), machine.now(), EXHIBIT_HISTORY));
     let mut exhibits = Vec::new();
-    for _ in 0..frames {
+    for _ in frames {
         let running = *session.run_frame() == Status::Running;
         session.take_output();
         let trace = Arc::new(session.machine_mut().take_trace());
