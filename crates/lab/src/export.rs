@@ -53,9 +53,18 @@ pub fn folder_of(path: &Path) -> &Path {
 
 /// Writes a frame as an RGB PNG, one pixel a dot.
 pub fn write_png(frame: &Frame, out: impl Write) -> io::Result<()> {
-    let mut writer = png_encoder([frame.width, frame.height], out).write_header()?;
-    writer.write_image_data(&rgb_bytes(&frame.pixels))?;
-    Ok(writer.finish()?)
+    let encoder = png_encoder([frame.width, frame.height], out);
+    let mut writer = encoder.write_header().map_err(png_error)?;
+    writer.write_image_data(&rgb_bytes(&frame.pixels)).map_err(png_error)?;
+    writer.finish().map_err(png_error)
+}
+
+/// Keeps the kind of an I/O error, such as a full disk, which the `png` crate's conversion loses.
+pub fn png_error(error: png::EncodingError) -> io::Error {
+    match error {
+        png::EncodingError::IoError(error) => error,
+        other => other.into(),
+    }
 }
 
 /// An encoder of RGB pictures, set for speed.
