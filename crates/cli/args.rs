@@ -1,31 +1,33 @@
 //! The command line's outline and its help. Each command has its own arguments in its own module.
 
-use std::io::Write;
-use std::process::ExitCode;
-
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
-use crate::error::Result;
 use crate::guests::Shelf;
 use crate::{check, list, render, run, trace};
 
-/// An emulated VGA PC that you can stop in mid-scanline. With no command, opens a window.
-#[derive(Debug, Parser)]
-#[command(
-    name = "retrace",
-    version,
-    after_help = "\
+const EXAMPLES: &str = "\
 Examples:
   retrace                                  the gallery, in a window
   retrace run tear:unsynced                watch a tear
   retrace check tear:unsynced              find the line that causes it
   retrace render copper --out copper.png   a picture, with no window
-  retrace check GAME.EXE --keys 30:Enter   judge a DOS program
+  retrace check GAME.EXE --keys 30:Enter   judge a DOS program";
 
+/// For a user's own guest, whose program may have neither the demos nor DOS.
+const OWN_EXAMPLES: &str = "\
+Examples:
+  GUEST check --machine all
+  GUEST render --frames 140 --keys 30:Enter --out GUEST.gif
+  GUEST trace --frames 10..12 --kind out";
+
+const EXIT_STATUS: &str = "\
 Exit status: 0 fine; 1 `check` found artefacts, or a script's expectation failed;
-2 the run could not be made."
-)]
+2 the run could not be made.";
+
+/// An emulated VGA PC that you can stop in mid-scanline. With no command, opens a window.
+#[derive(Debug, Parser)]
+#[command(name = "retrace", version)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Option<Command>,
@@ -100,16 +102,13 @@ pub(crate) fn command(shelf: &Shelf) -> clap::Command {
     let require_guest =
         |arg: clap::Arg| if arg.get_id() == "guest" { arg.required(true) } else { arg };
     match &shelf.own {
-        Some(own) => Cli::command().name(own.name.clone()),
-        None => Cli::command().mut_subcommands(|command| command.mut_args(require_guest)),
+        Some(own) => Cli::command()
+            .name(own.name.clone())
+            .about(format!("{} on Retrace's VGA PC. With no command, opens a window", own.name))
+            .after_help(format!("{}\n\n{EXIT_STATUS}", OWN_EXAMPLES.replace("GUEST", &own.name)))
+            .mut_subcommands(|command| command.after_help(None::<&str>)),
+        None => Cli::command()
+            .after_help(format!("{EXAMPLES}\n\n{EXIT_STATUS}"))
+            .mut_subcommands(|command| command.mut_args(require_guest)),
     }
-}
-
-pub(crate) fn print_completions(shell: Shell, shelf: &Shelf) -> Result<ExitCode> {
-    let mut command = command(shelf);
-    let name = command.get_name().to_owned();
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut command, name, &mut script);
-    std::io::stdout().write_all(&script)?;
-    Ok(ExitCode::SUCCESS)
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use retrace_dos::{Pc, RustGuest};
+use retrace_lab::export::folder_of;
 use retrace_machine::script::{self, Script};
 use retrace_machine::{Guest, Profile, Session, Snow};
 
@@ -54,10 +55,7 @@ impl Shelf {
             return Ok(Found::Demo(entry, None));
         }
         match path.metadata() {
-            Err(_) if path.extension().is_none() && path.components().count() <= 1 => {
-                Err(unknown_name(&path.to_string_lossy()))
-            }
-            Err(cause) => Err(Error::reading(path, &cause)),
+            Err(cause) => Err(not_found(path, &cause)),
             Ok(found) if found.is_dir() => {
                 Err(Error::new(format!("{} is a folder", path.display()), "name a file in it"))
             }
@@ -75,19 +73,48 @@ fn find_file(path: &Path) -> Result<Found> {
     match &*extension {
         "vga" => Ok(Found::Script(path.into())),
         "com" | "exe" => Ok(Found::Program(path.into())),
-        _ => {
-            let mut known = vec!["vga", "com", "exe"];
-            for extension in crate::list::variants().iter().flat_map(|variant| variant.opens) {
-                if !known.contains(extension) {
-                    known.push(extension);
-                }
-            }
-            Err(Error::new(
-                format!("{} is not a kind of file that Retrace opens", path.display()),
-                format!("the name must end in .{}", known.join(", .")),
-            ))
+        _ => Err(Error::new(
+            format!("{} is not a kind of file that Retrace opens", path.display()),
+            try_namesake(path)
+                .unwrap_or_else(|| format!("the name must end in .{}", extensions().join(", ."))),
+        )),
+    }
+}
+
+/// Those of the files that can be guests.
+fn extensions() -> Vec<&'static str> {
+    let mut known = vec!["vga", "com", "exe"];
+    for extension in crate::list::variants().iter().flat_map(|variant| variant.opens) {
+        if !known.contains(extension) {
+            known.push(extension);
         }
     }
+    known
+}
+
+fn not_found(path: &Path, cause: &io::Error) -> Error {
+    let is_bare_name = path.extension().is_none() && path.components().count() <= 1;
+    match try_namesake(path) {
+        Some(remedy) => Error::new(format!("cannot read {}: {cause}", path.display()), remedy),
+        None if is_bare_name => unknown_name(&path.to_string_lossy()),
+        None => Error::reading(path, cause),
+    }
+}
+
+/// Suggests a guest in the same folder whose name differs only in letter case or extension, neither
+/// of which DOS asked for.
+fn try_namesake(path: &Path) -> Option<String> {
+    let (stem, extensions) = (path.file_stem()?, extensions());
+    let is_namesake = |other: &PathBuf| {
+        let (other_stem, extension) = (other.file_stem(), other.extension().unwrap_or_default());
+        other_stem.is_some_and(|other| other.eq_ignore_ascii_case(stem))
+            && extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
+            && other.is_file()
+    };
+    let files = folder_of(path).read_dir().ok()?.flatten();
+    let namesake =
+        files.map(|file| path.with_file_name(file.file_name())).filter(is_namesake).min()?;
+    Some(format!("try {}", namesake.display()))
 }
 
 pub(crate) fn unknown_name(name: &str) -> Error {

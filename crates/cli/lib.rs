@@ -27,10 +27,12 @@
 
 mod args;
 mod check;
+mod completions;
 mod error;
 mod guests;
 mod list;
 mod options;
+mod pipeline;
 mod progress;
 mod ranges;
 mod render;
@@ -82,6 +84,6 @@ fn dispatch(command: Option<Command>, shelf: &Shelf) -> Result<ExitCode> {
         Command::Scene(args) => scene::run(&args),
         Command::Check(args) => check::run(&args, shelf),
         Command::Trace(args) => trace::run(&args, shelf),
-        Command::Completions { shell } => args::print_completions(shell, shelf),
+        Command::Completions { shell } => completions::run(shell, args::command(shelf)),
     }
 }

@@ -2,6 +2,8 @@
 
 mod artefacts;
 mod check;
+#[cfg(feature = "gallery")]
+mod completions;
 mod conformance;
 #[cfg(all(feature = "gallery", feature = "x86"))]
 mod docs;

@@ -1,5 +1,6 @@
 //! `retrace render`: each format against the frames themselves, and files that cannot be written.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::Cursor;
 
@@ -46,7 +47,50 @@ fn a_still_is_the_last_frame_of_the_series() {
 
 #[test]
 fn an_apng_has_every_frame_at_the_rate_of_the_mode() {
-    let desk = Desk::new().with("movie.vga", MOVIE);
+    assert_apng_is_exact(MOVIE);
+    assert_apng_is_exact(&busy_movie());
+}
+
+/// Every colour in uneven stripes, which pan and are recoloured in mid-line, from the third frame.
+fn busy_movie() -> String {
+    let levels: String =
+        (0..256).map(|n| format!(" {} {} {}", n % 64, n / 4, n * n % 61)).collect();
+    let stripes: String = (0..509).map(|n| format!(" {}", n * 31 % 256)).collect();
+    let recolour: String =
+        (0..64).map(|n| format!("delay 131\nout 3C8h 0\nout 3C9h {n} 9 63\n")).collect();
+    let pans =
+        [0, 2, 6].map(|by| format!("until 3DAh 8 8\nout 3C0h 33h {by}\n{recolour}")).concat();
+    format!(
+        "mode 13h\nout 3C8h 0\nout 3C9h{levels}\nfill A000:0 65536{stripes}\nforever\n{pans}end"
+    )
+}
+
+#[test]
+fn a_series_is_exact_whatever_its_colours() {
+    let desk = Desk::new().with("movie.vga", busy_movie());
+    let frames = movie_frames(&desk, 12);
+    let colours = |frame: &Picture| frame.pixels.iter().collect::<HashSet<_>>().len();
+    assert!(
+        frames.iter().any(|it| colours(it) > 256) && frames.iter().any(|it| colours(it) <= 256)
+    );
+    for (n, frame) in frames.iter().enumerate() {
+        desk.run(&format!("render movie.vga --frames {} --out x.png", n + 1)).exits(0);
+        assert!(Picture::read(&desk.path("x.png")) == *frame, "frame {n}");
+    }
+}
+
+#[test]
+fn a_series_that_fails_keeps_the_frames_before() {
+    let desk = Desk::new().with("bad.vga", "delay 50000\nin 3CCh = 0");
+    desk.run("render bad.vga --frames 9 --out %d.png").exits(1);
+    assert_eq!(desk.names(), ["0.png", "1.png", "2.png", "bad.vga"]);
+    fs::create_dir(desk.path("f1.png")).unwrap();
+    desk.run("render bad.vga --frames 2 --out f%d.png").exits(2).saying(&["cannot write f1.png"]);
+}
+
+#[track_caller]
+fn assert_apng_is_exact(movie: &str) {
+    let desk = Desk::new().with("movie.vga", movie);
     let frames = movie_frames(&desk, 20);
     desk.run("render movie.vga --frames 20 --out x.apng").exits(0);
     let mut reader =
@@ -95,6 +139,23 @@ fn a_gif_has_every_frame_in_its_exact_colours() {
     let gif = gif_frames(&desk);
     assert_eq!(gif.len(), 20);
     assert!(gif.iter().zip(&frames).skip(3).all(|(gif, frame)| *gif == frame.pixels));
+}
+
+/// They leave no entry to be transparent.
+#[test]
+fn a_gif_whose_change_has_256_colours_is_exact() {
+    let levels: String = (0..256).map(|n| format!(" {} {} 5", n % 64, n / 64)).collect();
+    let ramp: String = (0..256).map(|n| format!(" {n}")).collect();
+    let retrace = "until 3DAh 8 0\nuntil 3DAh 8 8";
+    let movie = format!(
+        "mode 13h\nout 3C8h 0\nout 3C9h{levels}\nfill A000:0 640 1\npoke A000:0 7 7\n{retrace}\n{retrace}\n\
+         poke A000:0{ramp}\npoke A000:0140 2"
+    );
+    let desk = Desk::new().with("movie.vga", movie);
+    let frames = movie_frames(&desk, 12);
+    desk.run("render movie.vga --frames 12 --out x.gif").exits(0);
+    assert_eq!(frames[11].pixels.iter().collect::<HashSet<_>>().len(), 256);
+    assert!(gif_frames(&desk)[11] == frames[11].pixels);
 }
 
 #[test]

@@ -70,6 +70,9 @@ fn a_faster_machine_gets_further_in_a_frame() {
 }
 
 #[test]
-fn completions_name_the_commands() {
-    Desk::new().run("completions bash").exits(0).printing(&["render", "--machine", "286 386 486"]);
+fn a_name_as_dos_would_take_it_gets_the_file_suggested() {
+    let desk = Desk::new().with("Bars.vga", "").with("bars.txt", "");
+    for name in ["bars", "bars.txt", "BARS.EXE"] {
+        desk.run(&format!("check {name}")).exits(2).saying(&["try Bars.vga"]);
+    }
 }

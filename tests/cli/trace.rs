@@ -59,6 +59,19 @@ fn frames_are_the_same_whichever_range_they_are_in() {
 }
 
 #[test]
+fn a_long_trace_is_whole_and_in_order() {
+    let lines = lines("--frames 5..300 --site a.vga:5");
+    assert!(lines.iter().map(|line| line["frame"].as_u64().unwrap()).eq(5..300));
+}
+
+#[test]
+fn a_failure_comes_after_the_accesses_that_led_to_it() {
+    let desk = Desk::new().with("a.vga", "delay 900000\nout 3C8h 9\nin 3CCh = 0");
+    let outcome = desk.run("trace a.vga --frames 0..").exits(1);
+    outcome.printing(&["write the DAC from entry 9"]).saying(&["a.vga:3"]);
+}
+
+#[test]
 fn filters_pick_accesses() {
     let count = |filter: &str| lines(&format!("--frames 5..6 {filter}")).len();
     assert_eq!(count("--port 3c8h-0x3C9"), 4);

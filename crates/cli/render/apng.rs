@@ -2,9 +2,13 @@
 
 use std::io::{self, Write};
 
-use retrace_lab::export::png_encoder;
+use png::chunk::{IDAT, fcTL, fdAT};
+use png::{BlendOp, ColorType, DisposeOp};
+use retrace_lab::export::{png_encoder, png_error};
 
-use super::film::Patch;
+use super::deflate::deflate;
+use super::patch::{Patch, change};
+use crate::pipeline;
 
 /// Delays are counted in these parts of a second. Sixteen bits of them outlast the longest frame.
 const TICKS_PER_SECOND: u16 = 50_000;
@@ -16,18 +20,27 @@ pub(super) fn write(
     out: impl Write,
 ) -> io::Result<()> {
     let mut encoder = png_encoder(size, out);
-    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_color(ColorType::Rgba);
     encoder.set_animated(frames, 0)?;
-    encoder.set_blend_op(png::BlendOp::Over)?;
-    let mut writer = encoder.write_header()?;
-    for patch in patches {
-        let Patch { columns, rows, changes, duration, .. } = patch?;
-        let ticks = (duration.as_secs_f64() * f64::from(TICKS_PER_SECOND)).round() as u16;
-        writer.set_frame_delay(ticks, TICKS_PER_SECOND)?;
-        writer.reset_frame_position()?;
-        writer.set_frame_dimension(columns.len() as u32, rows.len() as u32)?;
-        writer.set_frame_position(columns.start as u32, rows.start as u32)?;
-        writer.write_image_data(bytemuck::cast_slice(&changes))?;
-    }
-    Ok(writer.finish()?)
+    let mut writer = encoder.write_header().map_err(png_error)?;
+    let mut sequence = 0u32..;
+    let mut numbered = |body: &[u8]| [&sequence.next().unwrap_or(0).to_be_bytes(), body].concat();
+    let mut is_first = true;
+    let compress = |patch: Patch| (control(&patch), deflate(&patch.pixels, change));
+    pipeline::in_order(patches, compress, |(control, data)| {
+        writer.write_chunk(fcTL, &numbered(&control)).map_err(png_error)?;
+        // The first frame is also the picture for a viewer that does not animate.
+        let (kind, body) = if is_first { (IDAT, data) } else { (fdAT, numbered(&data)) };
+        is_first = false;
+        writer.write_chunk(kind, &body).map_err(png_error)
+    })?;
+    writer.finish().map_err(png_error)
+}
+
+/// The fields of a frame's `fcTL` chunk, after its sequence number.
+fn control(Patch { corner, pixels, duration }: &Patch) -> Vec<u8> {
+    let place = pixels.size().into_iter().chain(*corner).flat_map(|n| (n as u32).to_be_bytes());
+    let ticks = (duration.as_secs_f64() * f64::from(TICKS_PER_SECOND)).round() as u16;
+    let delay = [ticks, TICKS_PER_SECOND].into_iter().flat_map(u16::to_be_bytes);
+    place.chain(delay).chain([DisposeOp::None as u8, BlendOp::Over as u8]).collect()
 }

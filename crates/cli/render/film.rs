@@ -6,34 +6,23 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
-use std::ops::Range;
 
 use lz4_flex::frame::{FrameDecoder, FrameEncoder};
 use retrace_vga::{Colour, Frame, Nanos};
 
+use super::patch::{Canvas, Patch};
+
 /// How a row is stored.
 const AS_IN_LAST_FRAME: u8 = 0;
 const AS_ROW_ABOVE: u8 = 1;
-const SPELLED_OUT: u8 = 2;
-
-/// Transparent, which no colour of the card is.
-pub(super) const UNCHANGED: Colour = 0;
+const EVERY_OTHER_DOT: u8 = 2;
+const SPELLED_OUT: u8 = 3;
 
 pub(super) struct Film {
     spool: FrameEncoder<File>,
     last: Frame,
     /// Each frame's size, and how long it was shown.
     shots: Vec<([usize; 2], Nanos)>,
-}
-
-/// The rectangle in which a frame differs from the one before; at least one pixel.
-pub(super) struct Patch {
-    pub(super) columns: Range<usize>,
-    pub(super) rows: Range<usize>,
-    pub(super) pixels: Vec<Colour>,
-    /// The same pixels, but [`UNCHANGED`] where they are as before.
-    pub(super) changes: Vec<Colour>,
-    pub(super) duration: Nanos,
 }
 
 impl Film {
@@ -45,6 +34,7 @@ impl Film {
         let size = [frame.width, frame.height];
         self.shots.push((size, duration));
         resize(&mut self.last, size);
+        let mut halved = vec![0; frame.width / 2];
         for (y, last) in self.last.pixels.chunks_exact_mut(frame.width).enumerate() {
             let row = frame.row(y);
             if row == last {
@@ -54,6 +44,9 @@ impl Film {
             last.copy_from_slice(row);
             if y > 0 && row == frame.row(y - 1) {
                 self.spool.write_all(&[AS_ROW_ABOVE])?;
+            } else if halve(row, &mut halved) {
+                self.spool.write_all(&[EVERY_OTHER_DOT])?;
+                self.spool.write_all(bytemuck::cast_slice(&halved))?;
             } else {
                 self.spool.write_all(&[SPELLED_OUT])?;
                 self.spool.write_all(bytemuck::cast_slice(row))?;
@@ -77,15 +70,14 @@ impl Film {
         let mut file = self.spool.finish()?;
         file.rewind()?;
         let mut spool = FrameDecoder::new(BufReader::new(file));
-        let mut frame = Frame::default();
-        let mut canvas = Frame { pixels: vec![UNCHANGED; size[0] * size[1]], ..Frame::new(size) };
+        let (mut frame, mut canvas) = (Frame::default(), Canvas::new(size));
         Ok(self.shots.into_iter().map(move |(shot_size, duration)| {
             resize(&mut frame, shot_size);
             read_rows(&mut spool, &mut frame)?;
             Ok(if shot_size == size {
-                patch(&mut canvas, &frame, duration)
+                canvas.draw(&frame, duration)
             } else {
-                patch(&mut canvas, &stretched(&frame, size), duration)
+                canvas.draw(&stretched(&frame, size), duration)
             })
         }))
     }
@@ -97,14 +89,30 @@ fn resize(frame: &mut Frame, size: [usize; 2]) {
     }
 }
 
+/// Takes every other dot of a row, and says whether that loses nothing.
+fn halve(row: &[Colour], halved: &mut [Colour]) -> bool {
+    let ((pairs, odd_one), mut lost) = (row.as_chunks(), 0);
+    for (dot, &[left, right]) in halved.iter_mut().zip(pairs) {
+        *dot = left;
+        lost |= left ^ right;
+    }
+    lost == 0 && odd_one.is_empty()
+}
+
 fn read_rows(spool: &mut impl Read, frame: &mut Frame) -> io::Result<()> {
     let width = frame.width;
+    let mut halved: Vec<Colour> = vec![0; width / 2];
     for start in (0..frame.height).map(|y| y * width) {
         let mut kind = [0];
         spool.read_exact(&mut kind)?;
         match kind[0] {
             AS_IN_LAST_FRAME => {}
             AS_ROW_ABOVE => frame.pixels.copy_within(start - width..start, start),
+            EVERY_OTHER_DOT => {
+                spool.read_exact(bytemuck::cast_slice_mut(&mut halved))?;
+                let pairs = frame.pixels[start..].as_chunks_mut().0.iter_mut();
+                pairs.zip(&halved).for_each(|(pair, &dot)| *pair = [dot; 2]);
+            }
             _ => spool.read_exact(bytemuck::cast_slice_mut(&mut frame.pixels[start..][..width]))?,
         }
     }
@@ -113,35 +121,10 @@ fn read_rows(spool: &mut impl Read, frame: &mut Frame) -> io::Result<()> {
 
 fn stretched(frame: &Frame, [width, height]: [usize; 2]) -> Frame {
     let mut result = Frame::new([width, height]);
+    let columns: Vec<usize> = (0..width).map(|x| x * frame.width / width).collect();
     for (y, row) in result.pixels.chunks_exact_mut(width).enumerate() {
         let source = frame.row(y * frame.height / height);
-        for (x, pixel) in row.iter_mut().enumerate() {
-            *pixel = source[x * frame.width / width];
-        }
+        row.iter_mut().zip(&columns).for_each(|(pixel, &x)| *pixel = source[x]);
     }
     result
-}
-
-/// Brings `canvas` up to `frame`, and says what that took.
-fn patch(canvas: &mut Frame, frame: &Frame, duration: Nanos) -> Patch {
-    let mut changed: Option<(Range<usize>, Range<usize>)> = None;
-    for y in (0..frame.height).filter(|&y| canvas.row(y) != frame.row(y)) {
-        let differs = || canvas.row(y).iter().zip(frame.row(y)).map(|(old, new)| old != new);
-        let left = differs().position(|differs| differs).unwrap_or(0);
-        let right = differs().rposition(|differs| differs).unwrap_or(0) + 1;
-        let (columns, rows) = changed.get_or_insert((left..right, y..y));
-        *columns = columns.start.min(left)..columns.end.max(right);
-        rows.end = y + 1;
-    }
-    let (columns, rows) = changed.unwrap_or((0..1, 0..1));
-    let cut = |frame: &Frame| {
-        rows.clone().map(|y| &frame.row(y)[columns.clone()]).collect::<Vec<_>>().concat()
-    };
-    let (mut changes, pixels) = (cut(canvas), cut(frame));
-    for (old, &new) in changes.iter_mut().zip(&pixels) {
-        *old = if *old == new { UNCHANGED } else { new };
-    }
-    let band = rows.start * frame.width..rows.end * frame.width;
-    canvas.pixels[band.clone()].copy_from_slice(&frame.pixels[band]);
-    Patch { columns, rows, pixels, changes, duration }
 }

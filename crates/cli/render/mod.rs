@@ -1,28 +1,32 @@
 //! `retrace render`.
 
 mod apng;
+mod deflate;
 mod film;
 mod format;
 mod gif;
+mod lzw;
+mod patch;
+mod rows;
+mod still;
 
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use rayon::prelude::*;
 use retrace_lab::export::{folder_of, write_atomically, write_png};
+use retrace_machine::Session;
 use retrace_machine::chipset::SAMPLE_RATE;
-use retrace_machine::{Frame, Session};
 
 use crate::error::{self, Error, Result};
 use crate::guests::Shelf;
 use crate::options::GuestOptions;
-use crate::progress;
+use crate::{pipeline, progress};
 use film::Film;
 use format::{Format, Numbered};
+use still::Still;
 
-/// Frames that are compressed side by side.
-const BATCH: usize = 16;
 /// A WAV file counts its bytes in 32 bits.
 const MOST_WAV_SAMPLES: usize = (u32::MAX as usize - 64) / 4;
 
@@ -106,29 +110,36 @@ impl Render {
         }
     }
 
-    fn each_frame(&mut self, mut take: impl FnMut(&mut Session) -> io::Result<()>) -> Step {
-        for _ in progress::shown("Running", self.frames.into(), 0..self.frames) {
+    /// Runs the frames, and gives what `take` makes of each.
+    fn frames<T>(
+        &mut self,
+        mut take: impl FnMut(&mut Session) -> io::Result<T>,
+    ) -> impl Iterator<Item = Step<T>> {
+        progress::shown("Running", self.frames.into(), 0..self.frames).map(move |_| {
             self.session.run_frame();
             self.session.take_output(); // It is on the screen too.
             error::ensure_unfailed(&self.session).map_err(Stop::Other)?;
-            take(&mut self.session)?;
-        }
-        Ok(())
+            Ok(take(&mut self.session)?)
+        })
+    }
+
+    fn each_frame(&mut self, take: impl FnMut(&mut Session) -> io::Result<()>) -> Step {
+        self.frames(take).collect()
     }
 
     fn write_series(&mut self, names: &Numbered) -> Step {
-        let write = |batch: &mut Vec<(u64, Frame)>| {
-            batch.par_drain(..).try_for_each(|(number, frame)| {
-                write_atomically(&names.path(number), |file| write_png(&frame, file))
-            })
-        };
-        let mut batch = Vec::new();
-        let outcome = self.each_frame(|session| {
-            batch.push((session.machine().frames() - 1, session.frame().clone()));
-            if batch.len() == BATCH { write(&mut batch) } else { Ok(()) }
+        let mut last: Option<Arc<Still>> = None;
+        let stills = self.frames(|session| {
+            let new = Still::of(session.frame());
+            last.take_if(|last| !last.looks_like(&new));
+            let still = Arc::clone(last.get_or_insert_with(|| new.into()));
+            Ok((names.path(session.machine().frames() - 1), still))
         });
-        write(&mut batch)?;
-        outcome
+        let write = |(path, still): (PathBuf, Arc<Still>)| {
+            write_atomically(&path, |file| file.write_all(still.png()))
+                .map_err(|cause| Stop::Other(Error::writing(&path, &cause)))
+        };
+        pipeline::in_order(stills, write, |written| written)
     }
 
     fn write_wav(&mut self, file: impl Write + Seek) -> Step {
