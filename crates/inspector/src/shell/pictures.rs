@@ -1,7 +1,9 @@
 //! The pixel pictures of one frame of the window.
 
+use std::rc::Rc;
+
 use egui::{Painter, Rect, Vec2, vec2};
-use retrace_vga::{Colour, Frame};
+use retrace_vga::Frame;
 
 use super::surface::DrawPicture;
 
@@ -18,13 +20,12 @@ pub fn four_by_three(room: Rect) -> Rect {
 #[derive(Debug, Default)]
 pub struct Pictures {
     placed: Vec<Placed>,
-    pixels: Vec<Colour>,
 }
 
 #[derive(Debug)]
 struct Placed {
     rect: Rect,
-    size: [usize; 2],
+    frame: Rc<Frame>,
 }
 
 /// Where a picture lies in the window and in the buffer, as the shader takes it.
@@ -33,24 +34,27 @@ pub(super) type Placement = [Vec2; 4];
 impl Pictures {
     /// Stretches `frame` over `rect`, which may reach beyond the painter's clip rectangle.
     pub fn paint(&mut self, painter: &Painter, rect: Rect, frame: &Frame) {
+        self.paint_shared(painter, rect, &Rc::new(frame.clone()));
+    }
+
+    /// As [`paint`](Self::paint), with no copy made.
+    pub fn paint_shared(&mut self, painter: &Painter, rect: Rect, frame: &Rc<Frame>) {
         let visible = rect.intersect(painter.clip_rect());
         if visible.is_positive() && !frame.pixels.is_empty() {
             let draw = DrawPicture(self.placed.len());
             painter.add(egui_wgpu::Callback::new_paint_callback(visible, draw));
-            self.placed.push(Placed { rect, size: [frame.width, frame.height] });
-            self.pixels.extend_from_slice(&frame.pixels);
+            self.placed.push(Placed { rect, frame: Rc::clone(frame) });
         }
     }
 
     /// Forgets the pictures, ready for the next frame. The shell does this.
     pub fn clear(&mut self) {
         self.placed.clear();
-        self.pixels.clear();
     }
 
     /// A buffer size that holds them all, rounded up so that it seldom changes.
     pub(super) fn buffer_size(&self) -> [u32; 2] {
-        let sizes = || self.placed.iter().map(|placed| placed.size);
+        let sizes = || self.placed.iter().map(|Placed { frame, .. }| [frame.width, frame.height]);
         let width = sizes().map(|[width, _]| width).max().unwrap_or(0);
         let height = sizes().map(|[_, height]| height).sum::<usize>();
         [width, height].map(|side| side.max(1).next_multiple_of(128) as u32)
@@ -59,13 +63,13 @@ impl Pictures {
     /// Copies them into a buffer of that size, one below another.
     pub(super) fn stack(&self, buffer: &mut [u8], pixels_per_point: f32) -> Vec<Placement> {
         let mut rows = buffer.chunks_exact_mut(4 * self.buffer_size()[0] as usize);
-        let (mut rest, mut top) = (&self.pixels[..], 0);
-        let place = |&Placed { rect, size: [width, height] }: &Placed| {
-            let picture = rest.split_off(..width * height).unwrap_or_default();
-            for (from, to) in picture.chunks_exact(width).zip(&mut rows) {
+        let mut top = 0;
+        let place = |Placed { rect, frame }: &Placed| {
+            let Frame { width, height, ref pixels, .. } = **frame;
+            for (from, to) in pixels.chunks_exact(width).zip(&mut rows) {
                 to[..4 * width].copy_from_slice(bytemuck::cast_slice(from));
             }
-            let (rect, origin) = (rect * pixels_per_point, vec2(0.0, top as f32));
+            let (rect, origin) = (*rect * pixels_per_point, vec2(0.0, top as f32));
             top += height;
             [rect.min.to_vec2(), rect.size(), origin, vec2(width as f32, height as f32)]
         };

@@ -53,6 +53,8 @@ impl Output {
         const { assert!(SAMPLE_RATE == 44_100) };
         let (queue, waiting) = RingBuffer::new(CAPACITY);
         let mut feed = Feed { waiting, flowing: false };
+        // With no sound card, ALSA prints some forty lines as each of its devices is tried.
+        let _quiet = gag::Gag::stderr();
         let device = DeviceBuilder::playback()
             .i16()
             .playback_channels(2)

@@ -7,6 +7,8 @@ use crate::{Inspector, keys};
 
 const COLUMN: f32 = 330.0;
 const LEAST_COLUMN: f32 = 280.0;
+const POINTER: &str = "While paused: point at a pixel to see who wrote it, click to go there, \
+                       scroll to zoom, drag to pan.";
 
 /// Returns false once the user has closed it.
 pub fn show(context: &Context, inspector: &Inspector) -> bool {
@@ -18,30 +20,39 @@ pub fn show(context: &Context, inspector: &Inspector) -> bool {
         ui.label(RichText::new("Keys").heading().color(theme::BRIGHT));
         ui.weak("While the guest runs, it gets every key that is not listed here, and the mouse.");
         let height = room.y - 150.0;
-        egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
+        let scrolled = egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height);
+        scrolled.show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 28.0;
-ui.set_width(ui.available_width() - 10.0); // Clear of the scroll bar.
-            ui.columns(count, |columns| {
-                for (place, (title, bindings)) in keys::GROUPS.into_iter().enumerate() {
-                    let ui = &mut columns[(place / 2).min(count - 1)];
-ui.add_space(6.0);
-                    widgets::section(ui, title);
-                    for binding in bindings {
-                        row(ui, binding.label, binding.keys.iter().map(|&(with, key, _)| keys::name(with, key)));
-                    }
-                }
-                let ui = &mut columns[count - 1];
-                let demo = inspector.run().and_then(|run| inspector.catalogue().demo_of(&run.request().origin));
-                if let Some(demo) = demo.filter(|demo| !demo.keys.is_empty()) {
-                    widgets::section(ui, demo.name);
-                    demo.keys.iter().for_each(|&(key, what)| row(ui, what, [key.into()].into_iter()));
-                }
-            });
+            ui.set_width(ui.available_width() - 10.0); // Clear of the scroll bar.
+            ui.columns(count, |columns| lists(columns, inspector));
             ui.add_space(8.0);
-            ui.weak("While paused: point at a pixel to see who wrote it, click to go there, scroll to zoom, drag to pan.");
+            ui.weak(POINTER);
         });
     });
     !modal.should_close()
+}
+
+/// The inspector's keys, two groups to a column, and then the demo's.
+fn lists(columns: &mut [Ui], inspector: &Inspector) {
+    let last = columns.len() - 1;
+    for (place, (title, bindings)) in keys::GROUPS.into_iter().enumerate() {
+        let ui = &mut columns[(place / 2).min(last)];
+        ui.add_space(6.0);
+        widgets::section(ui, title);
+        for binding in bindings {
+            row(
+                ui,
+                binding.label,
+                binding.keys.iter().map(|&(with, key, _)| keys::name(with, key)),
+            );
+        }
+    }
+    let demo = inspector.run().and_then(|run| inspector.catalogue().demo_of(&run.request().origin));
+    if let Some(demo) = demo.filter(|demo| !demo.keys.is_empty()) {
+        let ui = &mut columns[last];
+        widgets::section(ui, demo.name);
+        demo.keys.iter().for_each(|&(key, what)| row(ui, what, [key.into()].into_iter()));
+    }
 }
 
 fn row(ui: &mut Ui, label: &str, keys: impl DoubleEndedIterator<Item = String>) {

@@ -45,7 +45,6 @@ enum Intent {
     Toggle(Breakpoint),
     Edit(Edit),
     Input(Input),
-
     DismissError,
 }
 
@@ -172,7 +171,6 @@ impl Window {
             Intent::Toggle(breakpoint) => self.inspector.toggle(breakpoint),
             Intent::Edit(edit) => self.inspector.edit([edit]),
             Intent::Input(input) => return self.inspector.input(input),
-
             Intent::DismissError => self.inspector.error = None,
         }
         context.request_repaint();

@@ -1,5 +1,7 @@
 //! The picture, or two side by side: zooming it, pointing at it, and the guest's mouse.
 
+use std::rc::Rc;
+
 use egui::{Align, Align2, Layout, PointerButton, Rect, Response, RichText, Sense, Ui, UiBuilder};
 use egui::{Vec2, vec2};
 use retrace_machine::{Button, Input};
@@ -16,7 +18,6 @@ use crate::{Command, Panel, Run, View, Way, WindowCommand};
 const MOST_ZOOM: f32 = 32.0;
 /// The height kept for a side's menus.
 const HEADER: f32 = 36.0;
-
 const GAP: f32 = 16.0;
 
 /// What a picture depends on: the run, the view, the whole raster, and whether the beam shows.
@@ -26,7 +27,7 @@ pub struct Screens {
     zoom: f32,
     /// The point of the picture that is in the middle, from 0 to 1 each way.
     centre: Vec2,
-    pictures: [Memo<Look, Frame>; 2],
+    pictures: [Memo<Look, Rc<Frame>>; 2],
     probe: Memo<(Look, usize, [usize; 2]), Option<Probe>>,
     /// The run whose ending the user has dismissed, on each side.
     heard_ending: [Option<u64>; 2],
@@ -97,7 +98,7 @@ impl Screens {
         let (inspector, run) = (scene.inspector, &scene.inspector.runs()[side]);
         let look =
             (inspector.version(), inspector.view, inspector.whole_raster, inspector.shows_beam());
-        let frame = self.pictures[side].get(look, || inspector.picture(run));
+        let frame = self.pictures[side].get(look, || inspector.picture(run).into());
         let (size, displayed) = ([frame.width, frame.height], frame.displayed);
 
         // The displayed area is 4:3; border and blanking add to it.
@@ -125,7 +126,7 @@ impl Screens {
             (1.0, theme::RAISED),
             egui::StrokeKind::Outside,
         );
-        scene.pictures.paint(&painter, rect, frame);
+        scene.pictures.paint_shared(&painter, rect, frame);
         marks::on_screen(&ui.painter_at(shown.expand(8.0)), shown, grid, inspector, run);
         let mut tags: Vec<String> = Vec::new();
         tags.extend((inspector.view != View::Shown).then(|| inspector.view.name().into()));

@@ -1,6 +1,7 @@
 //! Each access of a frame, at the place where the beam was.
 
 use std::ops::{ControlFlow, Range};
+use std::rc::Rc;
 
 use retrace_machine::{Action, Direction, Event, Mark, Transfer};
 use retrace_vga::{BLACK, Beam, Card, Colour, Frame, Nanos, Timing, port};
@@ -107,7 +108,7 @@ impl Explained {
 
 /// The events of the cursor's frame over its whole raster.
 pub struct EventMap {
-    pub picture: Frame,
+    pub picture: Rc<Frame>,
     pub timing: Timing,
     /// How many accesses there are of each kind, indexed by [`EventKind`].
     pub counts: [u64; EventKind::ALL.len()],
@@ -131,7 +132,7 @@ impl EventMap {
         });
         let mut picture = backdrop(run, &timing, plot.width);
         plot.draw(&mut picture);
-        Self { picture, timing, counts }
+        Self { picture: picture.into(), timing, counts }
     }
 }
 

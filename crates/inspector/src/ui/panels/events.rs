@@ -30,7 +30,7 @@ impl Events {
         let map = self.map.get((version, self.hidden.clone()), || EventMap::new(run, &self.hidden));
         let grid = Grid { rect, size: [map.timing.horizontal.total, map.timing.vertical.total] };
         let (painter, [width, height]) = (ui.painter_at(rect), map.timing.displayed_size());
-        scene.pictures.paint(&painter, rect, &map.picture);
+        scene.pictures.paint_shared(&painter, rect, &map.picture);
         painter.rect_stroke(
             grid.rect_of(0..width, 0..height),
             0,

@@ -1,6 +1,7 @@
 //! All of display memory, with the pages that the CRTC shows outlined.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use egui::{Align2, Color32, Rect, ScrollArea, Sense, StrokeKind, Ui, vec2};
 use retrace_vga::{Frame, reg};
@@ -26,7 +27,7 @@ pub struct Memory {
     /// One plane, or all four together.
     plane: Option<usize>,
     is_magnified: bool,
-    picture: Memo<(Version, Option<usize>, Range<usize>), Frame>,
+    picture: Memo<(Version, Option<usize>, Range<usize>), Rc<Frame>>,
 }
 
 impl Memory {
@@ -74,13 +75,13 @@ impl Memory {
                 let rows = row_at(visible.top())..layout.rows().min(row_at(visible.bottom()) + 1);
                 let picture =
                     self.picture.get((scene.inspector.version(), self.plane, rows.clone()), || {
-                        match self.plane {
+                        Rc::new(match self.plane {
                             Some(plane) => layout.plane(card, plane, rows.clone()),
                             None => layout.picture(card, rows.clone()),
-                        }
+                        })
                     });
                 let painter = ui.painter_at(rect);
-                scene.pictures.paint(&painter, grid.rect_of(0..layout.pitch, rows), picture);
+                scene.pictures.paint_shared(&painter, grid.rect_of(0..layout.pitch, rows), picture);
                 for (name, blocks, colour, _) in parts {
                     let rects: Vec<Rect> = blocks
                         .iter()

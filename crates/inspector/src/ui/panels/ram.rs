@@ -46,7 +46,11 @@ impl Ram {
         let (rect, response) = ui.allocate_exact_size(shape * scale, Sense::hover());
         if ui.is_rect_visible(rect) {
             let bytes = ram[self.address..].iter().copied();
-            scene.pictures.paint(ui.painter(), rect, &indexed(card, self.size, bytes));
+            scene.pictures.paint_shared(
+                ui.painter(),
+                rect,
+                &indexed(card, self.size, bytes).into(),
+            );
         }
         let pixel = response
             .hover_pos()
