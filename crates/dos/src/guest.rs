@@ -56,16 +56,22 @@ impl RustGuest {
             };
             (pc.into_machine(), status)
         });
-        Self { coroutine, source_of: |path| std::fs::read_to_string(path).ok() }
+        Self { coroutine, source_of: read_source }
     }
 
     /// Says how to get the text of a source file, from its path as `file!()` gives it. By default
-    /// it is read from there.
+    /// it is read from there, starting at the current folder or any above it.
     #[must_use]
     pub fn with_sources(mut self, source_of: fn(&str) -> Option<String>) -> Self {
         self.source_of = source_of;
         self
     }
+}
+
+/// `file!()` starts at the workspace's root, but cargo runs a member's tests in the member's folder.
+fn read_source(path: &str) -> Option<String> {
+    let here = std::env::current_dir().ok()?;
+    here.ancestors().find_map(|folder| std::fs::read_to_string(folder.join(path)).ok())
 }
 
 fn failure(panic: &(dyn Any + Send)) -> Failure {
