@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
-use crate::install;
 use crate::shell::{self, cargo};
+use crate::{install, sprites};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,13 +17,14 @@ pub struct Args {
 
 type Step = fn() -> Result<()>;
 
-const STEPS: [(&str, Step); 8] = [
+const STEPS: [(&str, Step); 9] = [
     ("test", || shell::run(&mut cargo("test --workspace --locked"))),
     // These need Xvfb, xdotool, ImageMagick and nasm, which `.ci/run` installs.
     ("window", || {
         shell::run(&mut cargo("test --workspace --locked --tests -- --ignored --test-threads 1"))
     }),
     ("example", example),
+    ("sprites", sprites),
     ("fmt", || shell::run(&mut cargo("fmt --all --check"))),
     ("clippy", || {
         shell::run(&mut cargo("clippy --workspace --all-targets --locked -- -D warnings"))
@@ -40,6 +41,12 @@ fn example() -> Result<()> {
     shell::run(&mut cargo("build --workspace --examples --locked"))?;
     let bounce = shell::target_folder().join("debug/examples/bounce");
     shell::run(Command::new(bounce).args(["check", "--strict"]))
+}
+
+/// The table in docs/sprites.md is that of today's library and machines.
+fn sprites() -> Result<()> {
+    shell::run(&mut cargo("build --workspace --locked"))?;
+    sprites::ensure_current(&shell::target_folder().join("debug/retrace"))
 }
 
 /// A user's guest may turn on any one feature, or none; an emulator takes the card alone.

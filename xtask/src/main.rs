@@ -14,7 +14,6 @@ mod sprites;
 mod timings;
 
 use clap::Parser;
-use shell::{build_binary, root};
 
 /// Retrace's chores.
 #[derive(Parser)]

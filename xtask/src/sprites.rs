@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{fs, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
+
+use crate::shell;
 
 const MACHINES: [&str; 3] = ["286", "386", "486"];
 const MOST_SPRITES: u32 = 999;
@@ -43,19 +46,44 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let binary = args.retrace.clone().map_or_else(crate::build_binary, Ok)?;
+    let binary = args.retrace.clone().map_or_else(shell::build_binary, Ok)?;
+    let page = measured_page(&binary, &fs::read_to_string(path()).unwrap_or_default())?;
+    Ok(fs::write(path(), page)?)
+}
+
+/// Fails if the page is not what `binary` would give.
+pub fn ensure_current(binary: &Path) -> Result<()> {
+    let written = fs::read_to_string(path())?;
+    let is_current = measured_page(binary, &written)?.lines().eq(written.lines());
+    ensure!(is_current, "docs/sprites.md is out of date; run `cargo xtask sprites`");
+    Ok(())
+}
+
+fn path() -> PathBuf {
+    shell::root().join("docs/sprites.md")
+}
+
+/// The counts in the `earlier` page are tried first, which spares most of the search.
+fn measured_page(binary: &Path, earlier: &str) -> Result<String> {
     let mut page = String::from(INTRODUCTION);
-    for entry in json(&binary, &["list"])?.as_array().context("`list` gave no array")? {
+    for entry in json(binary, &["list"])?.as_array().context("`list` gave no array")? {
         let name = entry["name"].as_str().unwrap_or_default();
         let Some(technique) = name.strip_prefix("sprites:") else { continue };
         let meant_clean = entry["expect"].as_array().is_some_and(Vec::is_empty);
-        write!(page, "| `{technique}` |")?;
-        for machine in MACHINES {
-            write!(page, " {} |", Trial { binary: &binary, name, machine }.cell(meant_clean)?)?;
-        }
-        page.push('\n');
+        let heading = format!("| `{technique}` |");
+        let row = earlier.lines().find(|row| row.starts_with(&heading)).unwrap_or_default();
+        let mut counts = row.split("**").filter_map(|count| count.parse().ok());
+        let cells = thread::scope(|scope| {
+            let trials = MACHINES.map(|machine| {
+                let likely = counts.next().unwrap_or(0);
+                scope.spawn(move || Trial { binary, name, machine }.cell(meant_clean, likely))
+            });
+            trials.map(|trial| trial.join().expect("a trial does not panic"))
+        });
+        let cells = cells.into_iter().collect::<Result<Vec<String>>>()?;
+        writeln!(page, "{heading} {} |", cells.join(" | "))?;
     }
-    Ok(std::fs::write(crate::root().join("docs/sprites.md"), page)?)
+    Ok(page)
 }
 
 fn json(binary: &Path, args: &[&str]) -> Result<Value> {
@@ -72,7 +100,7 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    fn cell(&self, meant_clean: bool) -> Result<String> {
+    fn cell(&self, meant_clean: bool, likely: u32) -> Result<String> {
         let found: Vec<String> = self.check(8, 300)?.1.into_iter().collect();
         let verdict = if found.is_empty() { "clean".into() } else { found.join(", ") };
         let best_rate = self.measure(1)?.0.min(REFRESH_HZ);
@@ -82,8 +110,10 @@ impl Trial<'_> {
         };
 
         let (mut most, mut too_many) = (0, MOST_SPRITES + 1);
+        let mut first_tries = [likely, likely + 1].into_iter();
         while most + 1 < too_many {
-            let sprites = (2 * most + 1).min(most.midpoint(too_many));
+            let sprites = (first_tries.find(|&sprites| most < sprites && sprites < too_many))
+                .unwrap_or((2 * most + 1).min(most.midpoint(too_many)));
             *(if sustains(sprites)? { &mut most } else { &mut too_many }) = sprites;
         }
         Ok(format!("{verdict}; **{most}** at {best_rate}"))
