@@ -9,6 +9,7 @@ mod checker;
 mod exhibit;
 pub mod explain;
 pub mod export;
+mod handlers;
 mod history;
 mod mistakes;
 mod pictures;
@@ -17,7 +18,7 @@ mod sites;
 mod writes;
 
 pub use artefacts::Cure;
-pub use check::{check, check_with_exhibits};
+pub use check::{Exhibits, check, check_each, check_with_exhibits};
 pub use checker::Checker;
 pub use exhibit::{Exhibit, Plotted};
 pub use history::{DEFAULT_BUDGET, History, Replay};

@@ -193,7 +193,8 @@ pub struct Spender {
 /// Something seen that is no fault.
 #[derive(Clone, Debug)]
 pub enum Note {
-    /// An artefact in one picture only, such as a title drawn in view.
+    /// An artefact in one picture only, such as a title drawn in view, or a tear outside any
+    /// animation.
     Once(Box<Finding>),
     /// Drawing that went on for so long with no boundary that it was not judged.
     Progressive {

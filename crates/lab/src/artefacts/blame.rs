@@ -1,6 +1,6 @@
 //! Finding the writes behind given dots, by replaying the picture and watching their words.
 
-use retrace_machine::{Action, Event, Progress, Transfer};
+use retrace_machine::{Action, Event, Progress, Site, Transfer};
 use retrace_vga::{Card, Nanos};
 
 use super::scan::Probe;
@@ -116,7 +116,9 @@ impl Watch<'_> {
             watched.take_while(|((offset, _), _)| usize::from(*offset) < offsets.end)
         {
             let (probe, word) = (&self.probes[index as usize], card.planes()[usize::from(offset)]);
-            if (std::mem::replace(last, word) ^ word) & probe.bits != 0 {
+            // A mouse driver moves its pointer when it likes, so that is no part of the picture.
+            if (std::mem::replace(last, word) ^ word) & probe.bits != 0 && event.site != Site::Host
+            {
                 let (writers, cause) = (
                     &mut self.writers[index as usize],
                     Cause { site: event.site, time, beam: card.beam(time) },

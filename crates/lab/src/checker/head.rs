@@ -6,6 +6,7 @@ use retrace_machine::{Action, Event, Progress, Site, Transfer};
 use retrace_vga::{Card, Disturbance, Nanos, Screen, Span};
 
 use crate::artefacts::{Blinks, Faults, snowflake};
+use crate::handlers::Handlers;
 use crate::mistakes::Mistakes;
 use crate::pictures::{
     Boundaries, Cause, Contents, Position, Recolouring, Sweep, Sweeps, entry_written,
@@ -62,6 +63,11 @@ impl Head {
         self.card.advance(now, &mut self.watchers);
     }
 
+    #[inline]
+    pub fn handlers(&self) -> Handlers {
+        self.watchers.mistakes.handlers()
+    }
+
     pub fn boundary(&mut self) {
         self.watchers.mistakes.boundary(&self.card);
     }
@@ -82,7 +88,7 @@ impl Head {
         self.watchers.mistakes.event(event, &self.card);
         let (frame, mut sweep) = (self.card.frame(), None);
         if let Some(addresses) = writes::addresses(event) {
-            boundaries.drawn();
+            boundaries.drawn(self.handlers());
             self.contents.add(event, frame, writes::offsets_of(&self.card, addresses));
             match boundaries.evidence(frame) {
                 evidence @ (Evidence::Sweeps | Evidence::IdleWaits) => {
@@ -92,7 +98,7 @@ impl Head {
             }
         } else {
             if let Some(entry) = entry_written(event, &self.card) {
-                boundaries.drawn();
+                boundaries.drawn(self.handlers());
                 self.contents.add(event, frame, 0..0);
                 let cause =
                     Cause { site: event.site, time: event.time, beam: self.card.beam(event.time) };

@@ -14,7 +14,7 @@ use retrace_machine::{Action, Event, Mark, Status, Trace};
 use retrace_vga::{Card, Nanos, Vertical};
 
 use crate::artefacts::{Picture, budget, judge};
-use crate::pictures::{Boundaries, Contents, Position, Sweep, Tape};
+use crate::pictures::{Boundaries, Contents, Position, Stills, Sweep, Tape};
 use crate::{Evidence, Occurrence, Report};
 use head::Head;
 use tally::Tally;
@@ -43,6 +43,7 @@ struct Cut {
 pub struct Checker {
     head: Head,
     boundaries: Boundaries,
+    stills: Stills,
     tape: Tape,
     end: Nanos,
 
@@ -66,6 +67,7 @@ impl Checker {
         Self {
             head: Head::new(card.clone()),
             boundaries: Boundaries::default(),
+            stills: Stills::default(),
             tape: Tape::default(),
             end: now,
             start: Cut { position: 0, time: now },
@@ -107,7 +109,8 @@ impl Checker {
     #[inline]
     fn event(&mut self, here: Cut, event: &Event, bytes: &[u8]) {
         self.head.advance(event.time);
-        if let Some(evidence) = self.boundaries.before(event, &self.head.card) {
+        if let Some(evidence) = self.boundaries.before(event, &self.head.card, self.head.handlers())
+        {
             self.boundary(here, evidence);
         } else if let Action::Mark(mark @ (Mark::ModeSet(_) | Mark::Exit(_))) = event.action {
             self.close(here, None);
@@ -165,9 +168,15 @@ impl Checker {
         let (offsets, recolourings, mut faults) =
             self.head.take_picture(end.time, earlier.is_some());
         let new = earlier.as_ref().unwrap_or(&self.head.card);
-        let changed = self.card.planes()[offsets.clone()] != new.planes()[offsets.clone()];
+        let words = [&self.card, new].map(|card| &card.planes()[offsets.clone()]);
+        let changed = words[0] != words[1];
+        let still = changed && self.stills.follow(evidence, events.clone(), words);
 
         let judged = evidence.filter(|_| evidence == self.began_by && self.exempt == 0);
+        if judged == Some(Evidence::IdleWaits) {
+            // A blink with no wait in it is judged with the rest, by the dots that were shown.
+            faults.0.retain(|fault| fault.blink.as_ref().is_none_or(|it| it.start < times.start));
+        }
         let (offsets, recolourings) =
             if judged.is_some() { (offsets, &recolourings[..]) } else { (0..0, &[][..]) };
         let (guessed, flips) = (earlier.is_some(), self.boundaries.flips(self.head.card.frame()));
@@ -192,7 +201,7 @@ impl Checker {
                 times,
             )
         };
-        self.tally.file(faults, &times, spent, &self.card, flips);
+        self.tally.file(faults, &times, spent, &self.card, flips, still);
         self.exempt =
             if changed { 0 } else { self.exempt.saturating_sub(evidence.is_some().into()) };
     }

@@ -1,7 +1,7 @@
 //! Each picture's faults, gathered into one finding for each kind and site.
 
 use std::cell::LazyCell;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::ops::{Range, RangeInclusive};
 
 use retrace_machine::{Site, Status};
@@ -9,7 +9,7 @@ use retrace_vga::{Card, Nanos};
 
 use crate::artefacts::{Faults, union};
 use crate::sites::Place;
-use crate::{Budget, Cure, Evidence, Finding, Kind, Mistake, Note, Occurrence, Report};
+use crate::{Budget, Cure, Evidence, Finding, Kind, Medium, Mistake, Note, Occurrence, Report};
 
 /// Kinds and sites kept apart. Further ones are dropped.
 const MOST_FINDINGS: usize = 256;
@@ -20,8 +20,8 @@ const LASTING_SNOW: u64 = 3;
 
 #[derive(Default)]
 pub(super) struct Tally {
-    /// Each finding, and whether it is known to recur within a picture.
-    findings: Vec<(Finding, bool)>,
+    /// Each finding, and how often it is known to have spoiled an animation.
+    findings: Vec<(Finding, u64)>,
     index: HashMap<(Kind, Place), usize>,
     pub occurrences: VecDeque<Occurrence>,
     /// Pictures judged by each kind of evidence.
@@ -44,7 +44,7 @@ impl Tally {
     }
 
     /// Files the faults of a picture. `spent` gives the budget of a stretch of it, and `card` is at
-    /// its end.
+    /// its end. `still` is whether the picture is [no animation](crate::pictures::Stills).
     pub fn file(
         &mut self,
         faults: Faults,
@@ -52,6 +52,7 @@ impl Tally {
         spent: impl Fn(&Range<Nanos>) -> Budget,
         card: &Card,
         flips: bool,
+        still: bool,
     ) {
         let whole = LazyCell::new(|| spent(picture));
         for fault in faults.0 {
@@ -74,12 +75,17 @@ impl Tally {
                 (fault.kind, Place::from(fault.cause.site)),
                 fault.first.beam.frame..=fault.last_frame,
             );
+            let times = match (fault.kind, fault.medium) {
+                (Kind::Tear, Medium::Memory) if still => 0,
+                _ if fault.blink.is_some() => 2, // It is not a blink until it recurs.
+                _ => 1,
+            };
             if let Some(&index) = self.index.get(&key) {
-                let (finding, recurs) = &mut self.findings[index];
+                let (finding, spoiled) = &mut self.findings[index];
                 finding.pictures += 1;
                 finding.frames = union(&finding.frames, &frames);
                 finding.scanlines = union(&finding.scanlines, &fault.scanlines);
-                *recurs |= fault.blink.is_some();
+                *spoiled += times;
             } else if self.findings.len() < MOST_FINDINGS {
                 let budget =
                     if fault.blink.is_some() { spent(&occurrence.picture) } else { whole.clone() };
@@ -96,7 +102,7 @@ impl Tally {
                     exhibit: None,
                 };
                 self.index.insert(key, self.findings.len());
-                self.findings.push((finding, fault.blink.is_some()));
+                self.findings.push((finding, times));
             }
             if self.occurrences.len() == OCCURRENCES_KEPT {
                 self.occurrences.pop_front();
@@ -118,15 +124,17 @@ impl Tally {
         status: Status,
     ) -> Report {
         let (mut artefacts, mut notes) = (Vec::new(), Vec::new());
-        for (finding, recurs) in &self.findings {
+        // A screen drawn in view is one note, however many sites drew it.
+        let mut noted = HashSet::new();
+        for (finding, spoiled) in &self.findings {
             let lasted = finding.frames.end() - finding.frames.start() + 1;
             let again = match finding.kind {
                 Kind::Snow => lasted >= LASTING_SNOW || (finding.pictures > 1 && lasted > 1),
-                Kind::Flicker | Kind::Tear => finding.pictures > 1 || *recurs,
+                Kind::Flicker | Kind::Tear => *spoiled > 1,
             };
             if again {
                 artefacts.push(finding.clone())
-            } else {
+            } else if noted.insert((finding.kind, finding.first.picture.start)) {
                 notes.push(Note::Once(Box::new(finding.clone())))
             }
         }

@@ -105,12 +105,7 @@ fn port_writes(card: &Card, port: u16, width: Width, value: u32) -> String {
 
 /// The register that an index selects, once the unit has dropped the bits that it does not keep.
 fn selected(unit: Unit, index: u8) -> Option<Register> {
-    unit.register(match unit {
-        Unit::Sequencer => index & 0x07,
-        Unit::Graphics => index & 0x0F,
-        Unit::Attribute => index & 0x1F,
-        Unit::General | Unit::Crtc => index,
-    })
+    unit.register(index & unit.index_mask())
 }
 
 fn no_register(unit: Unit, index: u8) -> String {
@@ -230,9 +225,7 @@ fn status(poll: Poll) -> String {
     let rose = poll.edge & poll.last != 0;
     let edge = match poll.edge {
         0 => return beam_state(poll.last).into(),
-        edge if edge & port::VERTICAL_RETRACE != 0 && poll.ends_at_retrace() => {
-            "vertical retrace to begin"
-        }
+        _ if poll.ends_at_retrace() => "vertical retrace to begin",
         edge if edge & port::VERTICAL_RETRACE != 0 => "vertical retrace to end",
         _ if rose => "the display to pause",
         _ => "the display to resume",

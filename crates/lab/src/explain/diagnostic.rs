@@ -154,7 +154,11 @@ impl Diagnostic {
         let diagnostic = match note {
             Note::Once(finding) => {
                 let once = Diagnostic::of_finding(finding, describe);
-                Diagnostic { headline: format!("in one picture only, {}", once.headline), ..once }
+                let excuse = match (finding.kind, finding.pictures) {
+                    (Kind::Tear, 2..) => "as a still picture is drawn in view",
+                    _ => "in one picture only",
+                };
+                Diagnostic { headline: format!("{excuse}, {}", once.headline), ..once }
             }
             Note::Progressive { site, frames } => Diagnostic::plain(
                 format!(

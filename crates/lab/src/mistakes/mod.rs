@@ -12,6 +12,7 @@ mod rules;
 use retrace_machine::{Action, Direction, Event, Mark, Site, Transfer, Width};
 use retrace_vga::{Card, Nanos, PortTarget, Span, StartLatch, Unit};
 
+use crate::handlers::Handlers;
 use lasting::Lasting;
 use log::Log;
 use rule::{Access, Context, RegisterWrite, Rule, Situation};
@@ -244,11 +245,13 @@ impl Mistakes {
             self.rules.restart(mode);
         }
         self.tell(Hook::Mark(mark), event, card);
-        match mark {
-            Mark::InterruptEntry(_) => self.run.handlers += 1,
-            Mark::InterruptReturn => self.run.handlers = self.run.handlers.saturating_sub(1),
-            _ => {}
-        }
+        self.run.handlers.follow(mark);
+    }
+
+    /// The handlers that are under way after the last event.
+    #[inline]
+    pub fn handlers(&self) -> Handlers {
+        self.run.handlers
     }
 
     /// A picture is complete, just before the next event.
@@ -277,6 +280,7 @@ impl Mistakes {
     /// A frame has ended.
     pub fn frame_end(&mut self, card: &Card) {
         self.run.latched = false;
+        self.run.handlers.frame_end();
         self.rules.call(Hook::Frame, card, Site::Host, card.frame_start(), &self.run);
     }
 

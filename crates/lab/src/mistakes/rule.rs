@@ -7,6 +7,7 @@ use retrace_vga::{Card, Nanos, PortTarget, Register, Span};
 
 use super::Severity;
 use super::log::{Log, Origin};
+use crate::handlers::Handlers;
 
 /// A mistake as it is documented.
 pub(super) struct Definition {
@@ -63,8 +64,7 @@ pub(super) struct Access {
 /// What every rule may know of the run so far.
 #[derive(Default)]
 pub(super) struct Situation {
-    /// Interrupt handlers under way.
-    pub handlers: u32,
+    pub handlers: Handlers,
     /// Retrace pulses that have begun.
     pub pulses: u64,
     /// Times that the start address has been taken.
@@ -90,7 +90,7 @@ impl Context<'_> {
 
     #[inline]
     pub fn in_handler(&self) -> bool {
-        self.run.handlers > 0
+        self.run.handlers.any()
     }
 
     /// Blames the present access.

@@ -5,13 +5,12 @@ use retrace_vga::port::VERTICAL_RETRACE;
 use retrace_vga::{Card, Nanos, PortTarget, Unit, port, reg};
 
 use crate::Evidence;
+use crate::handlers::Handlers;
 
 /// Evidence counts for this many frames after it was last seen.
 const MEMORY: u64 = 64;
 /// A guest that draws and waits for retrace this often without a flip has stopped flipping.
 const WAITS_THAT_OUTLAST_A_FLIP: u32 = 4;
-/// A handler that has not returned after this many frames has become the program.
-const LONGEST_HANDLER: u64 = 8;
 /// Two status reads further apart than this are not parts of one wait.
 const LONGEST_GAP_IN_A_WAIT: Nanos = Nanos::from_micros(500);
 
@@ -19,9 +18,6 @@ const LONGEST_GAP_IN_A_WAIT: Nanos = Nanos::from_micros(500);
 pub(crate) struct Boundaries {
     /// The frame in which each kind of evidence was last seen.
     seen: [Option<u64>; 5],
-    interrupt_depth: u32,
-    /// The frame in which the outermost handler was entered.
-    interrupted_in: u64,
     /// When the status was last read outside retrace, if nothing has been drawn since.
     before_retrace: Option<Nanos>,
     waits_since_flip: u32,
@@ -51,52 +47,43 @@ impl Boundaries {
 
     /// The guest has written to memory or the palette.
     #[inline]
-    pub fn drawn(&mut self) {
+    pub fn drawn(&mut self, handlers: Handlers) {
         self.drawn_since_wait = true;
-        if self.interrupt_depth == 0 {
+        if !handlers.any() {
             self.before_retrace = None;
         }
     }
 
     /// The evidence by which a picture ends just before this event, if one does.
     #[inline]
-    pub fn before(&mut self, event: &Event, card: &Card) -> Option<Evidence> {
-        if self.interrupt_depth == 0 || card.frame() - self.interrupted_in > LONGEST_HANDLER {
-            (self.interrupt_depth, self.interrupted_in) = (0, card.frame());
-        }
+    pub fn before(&mut self, event: &Event, card: &Card, handlers: Handlers) -> Option<Evidence> {
         let evidence = match event.action {
             Action::Out { port, width, value } if flips(card, port, width.bytes(), value) => {
                 self.waits_since_flip = 0;
                 Evidence::Flips
             }
-            Action::Status(poll)
-                if self.interrupt_depth == 0 && self.ends_wait(event.time, poll) =>
-            {
+            Action::Status(poll) if !handlers.any() && self.ends_wait(event.time, poll) => {
                 self.waits_since_flip += u32::from(std::mem::take(&mut self.drawn_since_wait));
                 if self.waits_since_flip >= WAITS_THAT_OUTLAST_A_FLIP {
                     self.seen[Evidence::Flips as usize] = None;
                 }
                 Evidence::RetraceWaits
             }
-            Action::Mark(mark) => self.marked(mark, event.time)?,
+            Action::Mark(mark) => self.marked(mark, event.time, handlers)?,
             _ => return None,
         };
         self.seen[evidence as usize] = Some(card.frame());
         (evidence == self.evidence(card.frame())).then_some(evidence)
     }
 
-    fn marked(&mut self, mark: Mark, time: Nanos) -> Option<Evidence> {
+    fn marked(&mut self, mark: Mark, time: Nanos, handlers: Handlers) -> Option<Evidence> {
         match mark {
             Mark::Done => return Some(Evidence::Declared),
-            Mark::Wait(_) if self.interrupt_depth == 0 => return Some(Evidence::IdleWaits),
-            Mark::InterruptEntry(_) => self.interrupt_depth += 1,
-            Mark::InterruptReturn => {
-                self.interrupt_depth = self.interrupt_depth.saturating_sub(1);
-                // The wait that the handler broke into goes on from here.
-                self.before_retrace = self.before_retrace.map(|_| time);
-            }
+            Mark::Wait(_) if !handlers.any() => return Some(Evidence::IdleWaits),
+            // The wait that the handler broke into goes on from here.
+            Mark::InterruptReturn => self.before_retrace = self.before_retrace.map(|_| time),
             Mark::ModeSet(_) => self.seen = [None; 5],
-            Mark::Wait(_) | Mark::Spend | Mark::Exit(_) => {}
+            Mark::Wait(_) | Mark::InterruptEntry(_) | Mark::Spend | Mark::Exit(_) => {}
         }
         None
     }
@@ -115,6 +102,9 @@ impl Boundaries {
 }
 
 /// Whether an OUT moves the start address to another page, and does not merely scroll.
+///
+/// It goes by the distance and not by what the two views share: halfway through a scroll the address
+/// may be out by 256, which on a wide screen shares nothing.
 #[inline]
 fn flips(card: &Card, port: u16, bytes: usize, value: u32) -> bool {
     let [low, high, ..] = value.to_le_bytes();

@@ -1,15 +1,18 @@
 //! Where one picture ends and the next begins, and what each is made of.
 
 mod boundaries;
+mod stills;
 mod sweeps;
 mod tape;
 
 use std::ops::Range;
 
-use retrace_machine::{Event, Site};
-use retrace_vga::{Beam, Nanos};
+use retrace_machine::{Action, Event, Site};
+use retrace_vga::port::DAC_DATA;
+use retrace_vga::{Beam, Card, Nanos};
 
 pub(crate) use boundaries::Boundaries;
+pub(crate) use stills::Stills;
 pub(crate) use sweeps::{Sweep, Sweeps};
 pub(crate) use tape::{Position, Tape};
 
@@ -54,11 +57,10 @@ impl Contents {
     }
 }
 
-/// The DAC entries that an event is about to write, which is the blue of each.
+/// The DAC entry that an event is about to store, by sending its blue.
 #[inline]
-pub(crate) fn entry_written(event: &Event, card: &retrace_vga::Card) -> Option<u8> {
-    use retrace_vga::port::DAC_DATA;
-    let retrace_machine::Action::Out { port: DAC_DATA, .. } = event.action else { return None };
+pub(crate) fn entry_written(event: &Event, card: &Card) -> Option<u8> {
+    let Action::Out { port: DAC_DATA, .. } = event.action else { return None };
     let dac = card.dac().port;
     (dac.phase == 2 && card.decode_port(DAC_DATA).is_some()).then_some(dac.address)
 }

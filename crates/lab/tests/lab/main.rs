@@ -4,3 +4,4 @@ mod artefacts;
 mod guests;
 mod history;
 mod mistakes;
+mod stills;

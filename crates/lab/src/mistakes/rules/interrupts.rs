@@ -119,15 +119,16 @@ impl Rule for IndexClobbered {
 
     #[inline]
     fn mark(&mut self, cx: &mut Context<'_>, mark: Mark) {
-        match (mark, cx.run.handlers) {
+        match (mark, cx.run.handlers.depth()) {
             (Mark::InterruptEntry(_), 0) => {
-                self.at_entry = SETTINGS.map(|setting| setting.value(cx.card))
+                self.at_entry = SETTINGS.map(|setting| setting.value(cx.card));
+                self.touched = Default::default(); // The last handler may never have returned.
             }
             (Mark::InterruptReturn, 1) => {
                 for (n, setting) in SETTINGS.into_iter().enumerate() {
                     let known = self.clobbered.iter().any(|(clobbered, _)| *clobbered == setting);
                     let changed = setting.value(cx.card) != self.at_entry[n];
-                    if let Some(culprit) = self.touched[n].take().filter(|_| changed && !known) {
+                    if let Some(culprit) = self.touched[n].filter(|_| changed && !known) {
                         self.clobbered.push((setting, culprit));
                     }
                 }

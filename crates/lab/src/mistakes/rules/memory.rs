@@ -234,6 +234,8 @@ impl Rule for WriteOffScreen {
 pub struct VramReadback {
     /// Reads in this frame that were not for the latches.
     reads: usize,
+    /// Where the last one was. A loop that reads one place is waiting, and loses no time by it.
+    last: u32,
     /// The first read ever to pass the limit. It stands for the rest, which are all as guilty.
     one_too_many: Option<Origin>,
     /// The frames that have passed the limit.
@@ -260,7 +262,10 @@ impl Rule for VramReadback {
     fn read(&mut self, cx: &mut Context<'_>, access: &Access) {
         let registers = cx.card.registers();
         let for_latches = needs_latches(registers) || registers.get(reg::WRITE_MODE) == 3;
-        if registers.is(reg::GRAPHICS) && !for_latches {
+        let repeats = std::mem::replace(&mut self.last, access.addresses.start)
+            == access.addresses.start
+            && access.addresses.len() == access.width.bytes();
+        if registers.is(reg::GRAPHICS) && !for_latches && !repeats {
             self.reads += access.addresses.len() >> access.width.bytes().trailing_zeros();
             if self.reads > Self::MOST_READS && self.one_too_many.is_none() {
                 self.one_too_many = Some(cx.here());

@@ -1,5 +1,10 @@
 //! Mistakes in sharing the card with a handler.
 
+use std::sync::Arc;
+
+use retrace_lab::{Checker, Evidence};
+use retrace_machine::Mark;
+
 use super::*;
 
 #[test]
@@ -37,4 +42,21 @@ fn index_clobbered() {
             pc.sti();
         }
     });
+}
+
+#[test]
+fn a_handler_that_never_returns_becomes_the_program() {
+    let text = "mode 13h\nforever\nuntil 3DAh 8 8\npoke A000:0000 1\nend";
+    let mut session = script(Config::default(), text);
+    let machine = session.machine_mut();
+    machine.record();
+    machine.mark(Site::Host, Mark::InterruptEntry(8));
+    let mut checker = Checker::new(machine.card(), machine.now());
+    for _ in 0..30 {
+        session.run_frame();
+        checker.push(Arc::new(session.machine_mut().take_trace()));
+    }
+    let report = checker.report();
+    assert_eq!(names(&report.mistakes), ["retrace-level-wait"].into());
+    assert_eq!(report.evidence, Evidence::RetraceWaits);
 }

@@ -96,3 +96,11 @@ fn reading_back_while_setting_up_is_not_slow() {
     let text = format!("mode 13h\nforever\n@\n{WAIT}\n{reads}\nend\ndelay 200000\nend");
     assert_twins("vram-readback", &text, "repeat 20", &[]);
 }
+
+#[test]
+fn waiting_on_a_variable_in_display_memory_is_not_slow() {
+    assert_rust_twins("vram-readback", |pc, wrong| {
+        pc.set_mode(0x13);
+        (0..u32::MAX).for_each(|n| _ = pc.peek(VRAM + u32::from(wrong) * (n % 2)));
+    });
+}
