@@ -3,7 +3,7 @@
 //! Read here rather than by a crate, so that every error has its line and a model far from the
 //! origin keeps its digits. Not read: normals, textures, vertex colours, lines, points and curves.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::mtl;
@@ -45,12 +45,8 @@ pub struct Part {
 impl Model {
     /// Reads an OBJ file, and those of its material libraries that are beside it.
     pub fn open(path: &Path) -> Result<Self> {
-        let folder = path.parent().unwrap_or(Path::new(""));
-        // Many names can lead to one library, which is read once.
-        let mut read = HashSet::new();
-        Self::decode(&read_file(path)?, |name| {
-            read_file(&mtl::find(folder, name).filter(|found| read.insert(found.clone()))?).ok()
-        })
+        let mut shelf = mtl::Shelf::beside(path);
+        Self::decode(&read_file(path)?, |name| shelf.take(name))
     }
 
     /// Reads an OBJ file's bytes. `library` gives the bytes of a material library that it names.

@@ -68,7 +68,7 @@ fn faces_are_gathered_by_the_colours_in_the_library_beside_the_file() {
     let faces = ["Material #25", "ash", "odd", "Material #25"]
         .map(|name| format!("usemtl {name}\nf 1 2 3\n"));
     let path = folder.path().join("model.obj");
-    std::fs::write(&path, format!("mtllib C:\\Art\\my paints.mtl\n{SQUARE}{}", faces.concat()))
+    std::fs::write(&path, format!("mtllib C:\\Art\\MY PAINTS.MTL\n{SQUARE}{}", faces.concat()))
         .unwrap();
 
     let model = Model::open(&path).unwrap();
