@@ -6,12 +6,13 @@ use std::process::ExitCode;
 
 use retrace_lab::explain::Review;
 use retrace_lab::export::{folder_of, write_atomically};
-use retrace_lab::{Report, check, check_with_exhibits};
+use retrace_lab::{Exhibits, Report, check_each};
 use retrace_machine::{Config, Status};
 
 use crate::error::{self, Error, FOUND_FAULT, Result};
 use crate::guests::{Found, Shelf};
 use crate::options::GuestOptions;
+use crate::progress;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -86,8 +87,9 @@ fn refuse_unwritable(path: &Path) -> Result<()> {
 
 fn check_once(guest: &Found, options: &GuestOptions, args: &Args) -> Result<(Config, Report)> {
     let mut session = guest.start(options)?;
-    let check = if args.report.is_some() { check_with_exhibits } else { check };
-    let mut report = check(&mut session, args.frames);
+    let exhibits = if args.report.is_some() { Exhibits::With } else { Exhibits::Without };
+    let frames = progress::shown("Checking", args.frames, 0..args.frames);
+    let mut report = check_each(&mut session, frames, exhibits);
     args.allowed.iter().for_each(|name| report.allow(name.trim()));
     error::print_notices(&session);
     Ok((*session.machine().config(), report))
