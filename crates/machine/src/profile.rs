@@ -183,6 +183,9 @@ impl Costs {
     /// An access wider than the bus, or straddling its width, is split.
     #[inline]
     fn bus_cycles(&self, address: u32, width: Width) -> u16 {
+        if width == Width::Byte {
+            return 1;
+        }
         let within = address & ((1 << self.bus_shift) - 1);
         1 + ((within + width as u32 - 1) >> self.bus_shift) as u16
     }

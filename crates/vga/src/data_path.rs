@@ -51,7 +51,8 @@ pub(crate) struct Decoder {
     window_start: u32,
     window_size: u32,
     offset_mask: u16,
-    /// These two go by the low two bits of the address.
+    /// These three go by the low two bits of the address.
+    addressed_lanes: [u32; 4],
     write_lanes: [u32; 4],
     read_planes: [u8; 4],
 }
@@ -74,16 +75,24 @@ impl Decoder {
             (Addressing::Planar, 0, [!0; 4], [plane; 4])
         };
         let fitted = if registers.is(EXTENDED_MEMORY) { 0xFFFF } else { 0x3FFF };
-        let map_mask = spread(registers.get(WRITE_PLANES));
-        Self {
+        let mut decoder = Self {
             addressing,
-            enabled_lanes: map_mask,
+            enabled_lanes: 0,
             window_start,
             window_size: if open { size } else { 0 },
             offset_mask: fitted & !u16::from(dropped_bits),
-            write_lanes: lanes.map(|lanes| lanes & map_mask),
+            addressed_lanes: lanes,
+            write_lanes: [0; 4],
             read_planes,
-        }
+        };
+        decoder.take_map_mask(registers);
+        decoder
+    }
+
+    #[inline]
+    pub fn take_map_mask(&mut self, registers: &Registers) {
+        self.enabled_lanes = spread(registers.get(WRITE_PLANES));
+        self.write_lanes = self.addressed_lanes.map(|lanes| lanes & self.enabled_lanes);
     }
 
     #[inline]
@@ -111,6 +120,8 @@ impl Decoder {
 pub(crate) struct Logic {
     /// Whether the CPU's byte goes to the planes as it is.
     pub plain: bool,
+    /// Whether it would, but for Bit Mask.
+    unaltered: bool,
     write_mode: u8,
     function: u8,
     rotate: u8,
@@ -127,18 +138,27 @@ impl Logic {
         let altered = registers.get(WRITE_MODE)
             | registers.value(DATA_ROTATE)
             | registers.value(ENABLE_SET_RESET);
-        Self {
-            plain: altered == 0 && registers.value(BIT_MASK) == 0xFF,
+        let mut logic = Self {
+            plain: false,
+            unaltered: altered == 0,
             write_mode: registers.get(WRITE_MODE),
             function: registers.get(FUNCTION),
             rotate: registers.get(ROTATE_COUNT),
             set_reset: spread(registers.value(SET_RESET)),
             enable_set_reset: spread(registers.get(SET_RESET_PLANES)),
-            bit_mask: splat(registers.value(BIT_MASK)),
+            bit_mask: 0,
             compare: registers.is(READ_MODE).then(|| {
                 (spread(registers.value(COLOUR_COMPARE)), spread(registers.get(COMPARED_PLANES)))
             }),
-        }
+        };
+        logic.take_bit_mask(registers);
+        logic
+    }
+
+    #[inline]
+    pub fn take_bit_mask(&mut self, registers: &Registers) {
+        self.bit_mask = splat(registers.value(BIT_MASK));
+        self.plain = self.unaltered && self.bit_mask == !0;
     }
 
     /// Whether a write stores the latches, whatever the CPU's byte.

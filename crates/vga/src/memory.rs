@@ -49,11 +49,13 @@ impl Memory {
     }
 
     /// Whether any of `offsets` may have been written since the span numbered `serial`.
-    #[inline]
-    pub fn written_since(&self, serial: u64, offsets: Range<usize>) -> bool {
-        self.latest >= serial
-            && (offsets.len() == PLANE_SIZE
-                || self.stamps[blocks(offsets)].iter().any(|&stamp| stamp >= serial))
+    #[inline(always)]
+    pub fn written_since(&self, serial: u64, offsets: impl FnOnce() -> Range<usize>) -> bool {
+        self.latest >= serial && {
+            let offsets = offsets();
+            offsets.len() == PLANE_SIZE
+                || self.stamps[blocks(offsets)].iter().any(|&stamp| stamp >= serial)
+        }
     }
 }
 

@@ -150,7 +150,10 @@ impl Machine {
     fn charge(&mut self, cost: Nanos) {
         match &mut self.owed {
             None => self.clock.now.0 += cost.0,
-            Some(owed) => *owed += cost,
+            Some(owed) => {
+                std::hint::cold_path();
+                *owed += cost;
+            }
         }
     }
 

@@ -16,7 +16,7 @@ impl Machine {
     #[inline]
     pub fn inp(&mut self, site: Site, port: u16, width: Width) -> u32 {
         let value = if width == Width::Byte && self.is_status(port) {
-            let value = self.card.read_port(self.clock.now, port, &mut self.monitor);
+            let value = self.read_status(self.clock.now);
             self.note_status(
                 site,
                 self.clock.now,
@@ -36,7 +36,7 @@ impl Machine {
     }
 
     /// An OUT. A word is two bytes, the low one to `port` and the high one to the next.
-    #[inline]
+    #[inline(always)]
     pub fn outp(&mut self, site: Site, port: u16, width: Width, value: u32) {
         self.write_ports(site, port, width, value);
         self.charge(self.costs.port_out(width));
@@ -49,6 +49,13 @@ impl Machine {
         self.charge(self.costs.port_outs(width));
     }
 
+    #[inline]
+    fn read_status(&mut self, now: Nanos) -> u8 {
+        self.card.advance(now, &mut self.monitor);
+        self.card.reset_flip_flop();
+        self.card.status(now)
+    }
+
     fn read_port(&mut self, port: u16) -> u8 {
         if port::ALL.contains(&port) {
             return self.card.read_port(self.clock.now, port, &mut self.monitor);
@@ -58,19 +65,23 @@ impl Machine {
         value
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_ports(&mut self, site: Site, port: u16, width: Width, value: u32) {
         self.note(site, Action::Out { port, width, value });
         if !port::ALL.contains(&port) {
-            for (n, byte) in width.split(value) {
-                self.chipset.write_port(self.clock.now, port.wrapping_add(n.into()), byte);
-            }
-            return self.follow_chipset();
+            return self.write_chipset(port, width, value);
         }
         self.card.write_port_wide(self.clock.now, port, width.bytes(), value, &mut self.monitor);
         if !self.keeps_timing(port, width) {
             self.horizon = Nanos::ZERO;
         }
+    }
+
+    fn write_chipset(&mut self, port: u16, width: Width, value: u32) {
+        for (n, byte) in width.split(value) {
+            self.chipset.write_port(self.clock.now, port.wrapping_add(n.into()), byte);
+        }
+        self.follow_chipset();
     }
 
     /// Whether the OUT just made cannot have moved the frame's end or the retrace interrupt.
@@ -130,12 +141,16 @@ impl Machine {
         while !done(status & mask) && now + period < self.horizon {
             let change = self.card.next_status_change(now, mask);
             let mut skipped = now.steps_before(change.min(self.horizon), period).max(1);
-            skipped -= u64::from(now + period * skipped >= self.horizon);
-            (now, reads, before) = (now + period * skipped, reads + skipped as u32, status);
+            now += period * skipped;
+            if now >= self.horizon {
+                std::hint::cold_path();
+                (now, skipped) = (now - period, skipped - 1);
+            }
+            (reads, before) = (reads + skipped as u32, status);
             self.card.advance(now, &mut self.monitor);
             status = self.card.beam_status(now);
         }
-        let last = self.card.read_port(now, port, &mut self.monitor);
+        let last = self.read_status(now);
         let poll = Poll {
             reads,
             duration: (now - start).0 as u32,
@@ -149,11 +164,14 @@ impl Machine {
     }
 
     /// Records status reads, joining them to the last record if they carry on its wait.
-    #[inline]
+    #[inline(always)]
     fn note_status(&mut self, site: Site, time: Nanos, poll: Poll, mask: u8) {
-        if !self.recording {
-            return;
+        if self.recording {
+            self.join_status(site, time, poll, mask);
         }
+    }
+
+    fn join_status(&mut self, site: Site, time: Nanos, poll: Poll, mask: u8) {
         if let Some(Event { time: began, site: same_site, action: Action::Status(wait) }) =
             self.trace.events.last_mut()
             && *same_site == site

@@ -93,13 +93,20 @@ impl Card {
             let word = self.memory.word_mut(offset);
             *word = mux(lanes, value << (8 * plane), *word);
         } else {
-            self.write_each(now, address, &value.to_le_bytes()[..width.min(4)], screen);
+            self.write_each(now, address, width, value, screen);
         }
     }
 
     #[inline(never)]
-    fn write_each(&mut self, now: Nanos, address: u32, bytes: &[u8], screen: &mut dyn Screen) {
-        for (n, &byte) in (0..).zip(bytes) {
+    fn write_each(
+        &mut self,
+        now: Nanos,
+        address: u32,
+        width: usize,
+        value: u32,
+        screen: &mut dyn Screen,
+    ) {
+        for (n, byte) in (0..).zip(value.to_le_bytes()).take(width) {
             self.write(now, address.wrapping_add(n), byte, screen);
         }
     }

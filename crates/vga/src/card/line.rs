@@ -15,7 +15,7 @@ pub(crate) struct Line {
     pub character_dots: u8,
     pub pan: u8,
     pub plan: LinePlan,
-    /// Whether the next line is known to have the same plan.
+    /// Whether the next line is known to have the same plan, clock and character width.
     pub steady: bool,
     /// Dots already handed to the screen.
     pub scanned: u16,
@@ -61,7 +61,11 @@ impl Line {
     pub fn restart(&mut self, registers: &Registers, vertical: &Vertical) {
         (self.scanned, self.last_colour) = (0, BLACK);
         (self.in_flight, self.collision, self.speck) = (None, None, None);
-        self.take_settings(registers, vertical);
+        if self.steady {
+            self.pan = vertical.pan_dots(registers);
+        } else {
+            self.take_settings(registers, vertical);
+        }
     }
 
     #[inline]

@@ -135,7 +135,7 @@ impl Card {
     }
 
     /// An OUT of `width` bytes, 1 to 4, to ascending ports and all at the same moment.
-    #[inline]
+    #[inline(always)]
     pub fn write_port_wide(
         &mut self,
         now: Nanos,
@@ -161,7 +161,7 @@ impl Card {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_register(
         &mut self,
         now: Nanos,
@@ -244,7 +244,7 @@ impl Card {
     }
 
     /// Sets a register as a debugger would: past any write protection, and leaving the indices alone.
-    #[inline]
+    #[inline(always)]
     pub fn set_register(
         &mut self,
         now: Nanos,
@@ -253,10 +253,29 @@ impl Card {
         screen: &mut dyn Screen,
     ) {
         self.advance(now, screen);
+        // Programs write these two for every pixel.
+        if register == MAP_MASK {
+            self.registers.set(MAP_MASK, value);
+            self.decoder.take_map_mask(&self.registers);
+        } else if register == BIT_MASK {
+            self.registers.set(BIT_MASK, value);
+            self.logic.take_bit_mask(&self.registers);
+        } else {
+            self.set_other_register(now, register, value, screen);
+        }
+    }
+
+    fn set_other_register(
+        &mut self,
+        now: Nanos,
+        register: Register,
+        value: u8,
+        screen: &mut dyn Screen,
+    ) {
         let changed = (self.registers.value(register) ^ value) & register.mask();
         match register {
             _ if changed == 0 => {}
-            MAP_MASK | MEMORY_MODE | READ_MAP_SELECT | GRAPHICS_MISC | SUBSYSTEM_ENABLE => {
+            MEMORY_MODE | READ_MAP_SELECT | GRAPHICS_MISC | SUBSYSTEM_ENABLE => {
                 self.registers.set(register, value);
                 self.decoder = Decoder::new(&self.registers);
             }
@@ -264,7 +283,7 @@ impl Card {
                 self.set_picture_register(now, register, value, screen)
             }
             SET_RESET | ENABLE_SET_RESET | COLOUR_COMPARE | DATA_ROTATE | GRAPHICS_MODE
-            | COLOUR_DONT_CARE | BIT_MASK => {
+            | COLOUR_DONT_CARE => {
                 self.registers.set(register, value);
                 self.logic = Logic::new(&self.registers);
             }

@@ -17,6 +17,8 @@ pub(super) struct Watch {
     pub line_end: Nanos,
     /// When the beam leaves the displayed area; the past, on a line that is not displayed.
     pub display_end: Nanos,
+    /// The same, but also the past while the screen is off.
+    pub fetch_end: Nanos,
     /// The plane offsets that the unscanned part of this line may read.
     pub offsets: Range<usize>,
     /// Whether a memory access during the display makes CGA snow.
@@ -68,11 +70,12 @@ impl Card {
         self.watch_offsets();
     }
 
+    #[cold]
     fn finish_lines(&mut self, now: Nanos, screen: &mut dyn Screen) {
         loop {
             let next = self.line.clock.after(self.line.dots());
             if now < next.start || next.start == Nanos::NEVER {
-                return self.rewatch();
+                return self.watch_line(next.start);
             }
             self.scan_to(self.line.dots(), screen);
             self.line.clock = next;
@@ -131,13 +134,20 @@ impl Card {
     }
 
     pub(super) fn rewatch(&mut self) {
+        self.watch_line(self.line.clock.time_of(self.line.dots()));
+    }
+
+    #[inline]
+    fn watch_line(&mut self, end: Nanos) {
         let line = &self.line;
-        self.watch.line_end = line.clock.time_of(line.dots());
+        self.watch.line_end = end;
         self.watch.display_end = if self.vertical.display {
             line.clock.time_of(line.displayed_dots())
         } else {
             Nanos::ZERO
         };
+        self.watch.fetch_end =
+            if self.registers.video_on() { self.watch.display_end } else { Nanos::ZERO };
         self.watch_offsets();
     }
 

@@ -5,6 +5,7 @@
 
 use super::Card;
 use crate::Nanos;
+use crate::output::Shifter;
 use crate::port::{DIAGNOSTIC, NOT_DISPLAYING, VERTICAL_RETRACE};
 use crate::reg::*;
 use crate::time::DotClock;
@@ -28,10 +29,13 @@ impl Card {
         if self.is_blank(dot) {
             return 0;
         }
-        let index = self
-            .rest_of_line()
-            .source(dot)
-            .map_or(self.colours.border_index, |source| source.dac_index);
+        let index = if dot < self.picture_end() {
+            let (cell, dot) = self.line.cell_at(dot);
+            let pair = Shifter { card: self }.cell(self.planes(), cell).pair(dot);
+            self.colours.indices[usize::from(pair)][dot & 1]
+        } else {
+            self.colours.border_index
+        };
         let [high, low] =
             [[2, 0], [5, 4], [3, 1], [7, 6]][usize::from(self.registers.get(STATUS_MULTIPLEXER))];
         (index >> high & 1) << 5 | (index >> low & 1) << 4
@@ -40,13 +44,14 @@ impl Card {
     /// Whether the beam is using display memory, which makes the CPU wait longer for it.
     #[inline]
     pub fn is_fetching(&self, now: Nanos) -> bool {
-        now < self.watch.display_end && self.registers.video_on()
+        now < self.watch.fetch_end
     }
 
     /// The first moment after `now` at which any of the status bits in `mask` may differ.
     ///
     /// It is exact for bits 0 and 3 if they change within this frame, and otherwise the end of the
     /// frame. The diagnostic bits may change with every dot.
+    #[inline]
     pub fn next_status_change(&self, now: Nanos, mask: u8) -> Nanos {
         let mut next = Nanos::NEVER;
         if mask & DIAGNOSTIC != 0 {

@@ -32,9 +32,9 @@ pub struct Timing {
 /// The first count after `start` whose low bits match `end`, on a counter that wraps at `total`.
 /// With no match, the flag stays set for a whole period.
 fn next_match(start: usize, total: usize, mask: usize, end: u8) -> usize {
-    (start + 1..start + total)
-        .find(|count| (count % total) & mask == end.into())
-        .unwrap_or(start + total)
+    let (next, end) = (start + 1, usize::from(end));
+    let before_wrapping = next + (end.wrapping_sub(next) & mask);
+    if before_wrapping < total { before_wrapping } else { total + end.min(start) }
 }
 
 impl Axis {

@@ -58,6 +58,17 @@ struct Buffer {
     reached: usize,
 }
 
+impl Buffer {
+    /// Becomes black, in the memory that it has: fresh pages cost more than drawing on them.
+    fn resize(&mut self, [width, height]: [usize; 2]) {
+        (self.frame.width, self.frame.height, self.reached) = (width, height, 0);
+        self.frame.pixels.clear();
+        self.frame.pixels.resize(width * height, BLACK);
+        self.rows.clear();
+        self.rows.resize(height, None);
+    }
+}
+
 /// Turns what the beam scans into [`Frame`]s.
 ///
 /// A frame takes its size from the registers as its second scanline begins. A row is drawn again
@@ -103,8 +114,7 @@ impl Monitor {
         };
         let buffer = &mut self.scanning;
         if size != [buffer.frame.width, buffer.frame.height] {
-            *buffer =
-                Buffer { frame: Frame::new(size), rows: alloc::vec![None; size[1]], reached: 0 };
+            buffer.resize(size);
         }
         buffer.frame.displayed = displayed;
         self.sized = true;
@@ -112,6 +122,7 @@ impl Monitor {
 }
 
 impl Screen for Monitor {
+    #[inline]
     fn span(&mut self, span: &Span<'_>) {
         let (memory, y, dots) = (&span.card.memory, span.scanline(), span.dots());
         if memory.serial != self.last_serial + 1 {
@@ -132,8 +143,11 @@ impl Screen for Monitor {
         }
         *reached = y + 1;
         let key = span.line_key().filter(|_| dots.end >= width);
-        let offsets = span.offsets_read();
-        let holds = |drawn: Drawn| matches!(drawn, Some((drawn, serial)) if Some(drawn) == key && !memory.written_since(serial, offsets.clone()));
+        let holds = |drawn: Drawn| {
+            drawn.is_some_and(|(drawn, serial)| {
+                Some(drawn) == key && !memory.written_since(serial, || span.offsets_read())
+            })
+        };
         if holds(rows[y]) {
             // The row is already what it would be drawn as.
         } else if y > 0 && holds(rows[y - 1]) {

@@ -61,11 +61,16 @@ static BITS_TO_NIBBLES: [u32; 256] = {
     table
 };
 
-/// Plane p gives bit p of eight dots.
+/// Plane p gives bit p of eight dots. It is a transposition, done without tables so that the
+/// compiler can do several words at once.
 #[inline]
 fn shift_planar(word: u32) -> Cell {
-    let [p0, p1, p2, p3] = word.to_le_bytes().map(|byte| BITS_TO_NIBBLES[usize::from(byte)]);
-    Cell::graphics(p0 | p1 << 1 | p2 << 2 | p3 << 3)
+    let exchange = |bits: u32, (mask, distance): (u32, u32)| {
+        let differing = (bits ^ bits >> distance) & mask;
+        bits ^ differing ^ differing << distance
+    };
+    let steps = [(0x1111_1111, 3), (0x0303_0303, 6), (0x00AA_00AA, 7), (0x0000_CCCC, 14)];
+    Cell::graphics(steps.into_iter().fold(word, exchange))
 }
 
 /// Four dots of bit pairs from planes 0 and 2, then four from planes 1 and 3.
@@ -143,6 +148,7 @@ impl Shifter<'_> {
     }
 
     /// One cell, from memory.
+    #[inline]
     pub fn cell(self, planes: &Planes, cell: usize) -> Cell {
         self.shift(planes, cell, self.word(planes, cell))
     }
@@ -153,6 +159,7 @@ impl Shifter<'_> {
     }
 
     /// One cell, from a word in the shift registers.
+    #[inline]
     fn shift(self, planes: &Planes, cell: usize, word: u32) -> Cell {
         match self.mode() {
             Mode::Text => Text::new(self).shift(planes, self.counter(cell), word),
@@ -206,8 +213,26 @@ impl Shifter<'_> {
             }
             Mode::Packed => run(words, step, table, out, |_, word| Cell::graphics(word)),
             Mode::Cga => run(words, step, table, out, |_, word| shift_cga(word)),
+            Mode::Planar if step == 1 => {
+                for (words, out) in words.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
+                    let mut pairs = [0; BATCH];
+                    for (pairs, &word) in pairs.iter_mut().zip(words) {
+                        *pairs = shift_planar(word).pairs;
+                    }
+                    run(&pairs, 1, table, out, |_, pairs| Cell::graphics(pairs));
+                }
+            }
             Mode::Planar => run(words, step, table, out, |_, word| shift_planar(word)),
         }
+    }
+
+    /// Whether two memories hold the same for a cell, which is fetched from `offset`.
+    #[inline]
+    pub fn agree(self, [a, b]: [&Planes; 2], offset: u16) -> bool {
+        let word = a[usize::from(offset)];
+        let glyph = |planes: &Planes| planes[usize::from(self.glyph_offset(word))];
+        word == b[usize::from(offset)]
+            && (self.card.registers().is(GRAPHICS) || glyph(a) == glyph(b))
     }
 
     /// The offset of the glyph row that a text cell's word selects.
@@ -215,6 +240,9 @@ impl Shifter<'_> {
         Text::new(self).glyph_offset(word)
     }
 }
+
+/// Planar cells are shifted this many at a time, by vector instructions, before they are coloured.
+const BATCH: usize = 40;
 
 /// The inner loop of scan-out, compiled once for each way of shifting.
 #[inline]

@@ -25,6 +25,7 @@ impl Screen for () {
 }
 
 impl<S: Screen> Screen for Option<S> {
+    #[inline]
     fn span(&mut self, span: &Span<'_>) {
         self.iter_mut().for_each(|screen| screen.span(span));
     }
@@ -118,8 +119,7 @@ impl<'a> Span<'a> {
     /// The part of the span that shows display memory, if any does.
     #[inline]
     pub fn picture(&self) -> Option<Self> {
-        let end = self.dots.end.min(self.card.picture_end());
-        (self.dots.start < end).then_some(Self { card: self.card, dots: self.dots.start..end })
+        self.within(0..self.card.picture_end())
     }
 
     /// A range that holds every plane offset that this span reads, glyphs included.
@@ -132,6 +132,45 @@ impl<'a> Span<'a> {
     pub fn fetches(&self) -> impl Iterator<Item = u16> + 'a {
         let shifter = self.shifter();
         self.picture().map_or(0..0, |picture| picture.cells()).map(move |cell| shifter.offset(cell))
+    }
+
+    /// The part of the span that lies within `dots`, if any does.
+    #[inline]
+    pub fn within(&self, dots: Range<usize>) -> Option<Self> {
+        let dots = dots.start.max(self.dots.start)..dots.end.min(self.dots.end);
+        (!dots.is_empty()).then_some(Self { card: self.card, dots })
+    }
+
+    /// The part of the picture from the first to the last character clock for which both memories
+    /// of every pair hold different words or glyphs. One that is already in the shift registers
+    /// counts too, since it may come from neither.
+    #[inline]
+    pub fn where_different<const N: usize>(&self, pairs: [[&Planes; 2]; N]) -> Option<Self> {
+        let (picture, shifter, line) = (self.picture()?, self.shifter(), &self.card.line);
+        let cells = picture.cells();
+        let differs = |offset: u16| !pairs.iter().any(|&pair| shifter.agree(pair, offset));
+        let ends = match shifter.linear_offsets(&cells) {
+            Some(offsets) if self.card.registers().is(GRAPHICS) => {
+                let step = self.card.registers().fetch_step();
+                first_and_last(
+                    cells.len(),
+                    #[inline(always)]
+                    |n| {
+                        let offset = usize::from((offsets.start + n * step) as u16);
+                        pairs.iter().all(|[a, b]| a[offset] != b[offset])
+                    },
+                )
+            }
+            _ => first_and_last(cells.len(), |n| differs(shifter.offset(cells.start + n))),
+        };
+        let [first, last] = match line.in_flight {
+            Some(held) if usize::from(held.cell) == cells.start => {
+                [0, ends.map_or(0, |[_, last]| last)]
+            }
+            _ => ends?,
+        }
+        .map(|n| cells.start + n);
+        picture.within(line.dots_of_cell(first).start..line.dots_of_cell(last).end)
     }
 
     /// Draws the span as the viewer sees it, with border, blanking and snow.
@@ -317,4 +356,11 @@ impl<'a> Span<'a> {
             },
         )
     }
+}
+
+/// The least and the greatest number below `count` that pass a test.
+#[inline(always)]
+fn first_and_last(count: usize, test: impl Fn(usize) -> bool) -> Option<[usize; 2]> {
+    let first = (0..count).find(|&n| test(n))?;
+    Some([first, (first + 1..count).rfind(|&n| test(n)).unwrap_or(first)])
 }

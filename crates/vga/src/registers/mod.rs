@@ -73,7 +73,15 @@ impl Register {
     /// The bits that are stored and read back.
     #[inline]
     pub fn mask(self) -> u8 {
-        DEFINITIONS[self.slot()].mask
+        const MASKS: [u8; COUNT] = {
+            let (mut masks, mut slot) = ([0; COUNT], 0);
+            while slot < COUNT {
+                masks[slot] = DEFINITIONS[slot].mask;
+                slot += 1;
+            }
+            masks
+        };
+        MASKS[self.slot()]
     }
 
     #[inline]
@@ -125,11 +133,25 @@ pub enum Meaning {
 
 /// The values of all the registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Registers([u8; COUNT]);
+pub struct Registers {
+    values: [u8; COUNT],
+    lines: Lines,
+}
+
+/// The ten-bit values that the line counter is compared with, gathered when they are written
+/// because they are needed on every scanline.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Lines {
+    total: u16,
+    display_end: u16,
+    blank_start: u16,
+    retrace_start: u16,
+    compare: u16,
+}
 
 impl Registers {
     pub(crate) fn at_power_on() -> Self {
-        let mut registers = Self([0; COUNT]);
+        let mut registers = Self { values: [0; COUNT], lines: Lines::default() };
         registers.set(SUBSYSTEM_ENABLE, 1);
         registers
     }
@@ -137,13 +159,16 @@ impl Registers {
     /// The whole of a register.
     #[inline]
     pub fn value(&self, register: Register) -> u8 {
-        self.0[register.slot()]
+        self.values[register.slot()]
     }
 
     /// Replaces a register, keeping the bits that exist.
     #[inline]
     pub fn set(&mut self, register: Register, value: u8) {
-        self.0[register.slot()] = value & register.mask();
+        self.values[register.slot()] = value & register.mask();
+        if register >= VERTICAL_TOTAL {
+            self.gather_lines();
+        }
     }
 
     /// A field, shifted down.
@@ -158,41 +183,59 @@ impl Registers {
         self.value(field.register) & field.mask != 0
     }
 
-    #[inline]
-    fn ten_bits(&self, low: Register, bit_8: Field, bit_9: Field) -> u16 {
-        u16::from(self.value(low))
-            | u16::from(self.get(bit_8)) << 8
-            | u16::from(self.get(bit_9)) << 9
+    fn gather_lines(&mut self) {
+        let ten_bits = |low: Register, bit_8: Field, bit_9: Field| {
+            u16::from_le_bytes([self.value(low), self.get(bit_8) | self.get(bit_9) << 1])
+        };
+        self.lines = Lines {
+            total: ten_bits(VERTICAL_TOTAL, VERTICAL_TOTAL_8, VERTICAL_TOTAL_9),
+            display_end: ten_bits(
+                VERTICAL_DISPLAY_END,
+                VERTICAL_DISPLAY_END_8,
+                VERTICAL_DISPLAY_END_9,
+            ),
+            blank_start: ten_bits(
+                VERTICAL_BLANK_START,
+                VERTICAL_BLANK_START_8,
+                VERTICAL_BLANK_START_9,
+            ),
+            retrace_start: ten_bits(
+                VERTICAL_RETRACE_START,
+                VERTICAL_RETRACE_START_8,
+                VERTICAL_RETRACE_START_9,
+            ),
+            compare: ten_bits(LINE_COMPARE, LINE_COMPARE_8, LINE_COMPARE_9),
+        };
     }
 
     /// Lines a frame, less two.
     #[inline]
     pub fn vertical_total(&self) -> u16 {
-        self.ten_bits(VERTICAL_TOTAL, VERTICAL_TOTAL_8, VERTICAL_TOTAL_9)
+        self.lines.total
     }
 
     /// The last displayed line.
     #[inline]
     pub fn vertical_display_end(&self) -> u16 {
-        self.ten_bits(VERTICAL_DISPLAY_END, VERTICAL_DISPLAY_END_8, VERTICAL_DISPLAY_END_9)
+        self.lines.display_end
     }
 
     /// The last line before blanking.
     #[inline]
     pub fn vertical_blank_start(&self) -> u16 {
-        self.ten_bits(VERTICAL_BLANK_START, VERTICAL_BLANK_START_8, VERTICAL_BLANK_START_9)
+        self.lines.blank_start
     }
 
     /// The first line of vertical sync.
     #[inline]
     pub fn vertical_retrace_start(&self) -> u16 {
-        self.ten_bits(VERTICAL_RETRACE_START, VERTICAL_RETRACE_START_8, VERTICAL_RETRACE_START_9)
+        self.lines.retrace_start
     }
 
     /// The last line above the split.
     #[inline]
     pub fn line_compare(&self) -> u16 {
-        self.ten_bits(LINE_COMPARE, LINE_COMPARE_8, LINE_COMPARE_9)
+        self.lines.compare
     }
 
     /// The low six bits of the last blanked character.
