@@ -1,5 +1,6 @@
 //! Where a picture's time went. The line that lost the race is often not the line that wasted it.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -56,12 +57,13 @@ pub(crate) fn budget<'a>(
     let end =
         steps.clone().filter(|(event, _)| draws(event)).last().map_or(start, |(_, (next, _))| next);
 
-    let mut shares: HashMap<Place, Spender> = HashMap::new();
+    // Each with its place in the order of appearance, which settles ties.
+    let mut shares: HashMap<Place, (usize, Spender)> = HashMap::new();
     let mut charge = |site, from: Nanos, to: Nanos| {
         let time = to.min(end) - from.max(start);
         if time > Nanos::ZERO {
-            shares.entry(Place::from(site)).or_insert(Spender { site, time: Nanos::ZERO }).time +=
-                time;
+            let newcomer = (shares.len(), Spender { site, time: Nanos::ZERO });
+            shares.entry(Place::from(site)).or_insert(newcomer).1.time += time;
         }
     };
     for (event, (next, next_site)) in steps {
@@ -69,9 +71,8 @@ pub(crate) fn budget<'a>(
         charge(event.site, event.time, handed_over);
         charge(next_site.unwrap_or(event.site), handed_over, next);
     }
-    let mut spenders: Vec<Spender> = shares.into_values().collect();
-    spenders
-        .sort_by_cached_key(|spender| (std::cmp::Reverse(spender.time), spender.site.to_string()));
-    spenders.truncate(MOST_SPENDERS);
+    let mut spenders: Vec<_> = shares.into_values().collect();
+    spenders.sort_by_key(|&(first, Spender { time, .. })| (Reverse(time), first));
+    let spenders = spenders.into_iter().take(MOST_SPENDERS).map(|(_, spender)| spender).collect();
     Budget { start, took: end - start, allowed: Nanos::ZERO, spenders }
 }
