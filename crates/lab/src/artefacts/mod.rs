@@ -6,6 +6,7 @@ mod budget;
 mod cure;
 mod judge;
 mod palette;
+mod rows;
 mod scan;
 mod snow;
 

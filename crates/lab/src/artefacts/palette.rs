@@ -2,8 +2,6 @@
 //!
 //! An entry written more than once in a picture is a raster effect, so a palette cannot flicker.
 
-use std::ops::Range;
-
 use retrace_vga::{Dac, Span};
 
 use super::scan::Side;
@@ -54,16 +52,15 @@ impl PaletteScan {
         })
     }
 
-    /// Takes in `dots` of a span of the picture area, from its first. They show one side
-    /// throughout if they are `outside` the picture's time.
+    /// Takes in a span of the picture area. It shows one side throughout if it is `outside` the
+    /// picture's time.
     pub fn span(
         &mut self,
         span: &Span<'_>,
-        dots: Range<usize>,
         outside: Option<Side>,
         sight: impl Fn(usize) -> Sighting,
     ) {
-        let frame = span.card().frame();
+        let (frame, dots) = (span.card().frame(), span.dots());
         if self.frames.last().is_none_or(|(last, _)| *last != frame) {
             self.frames.push((frame, Box::new([[None; 2]; 256])));
             self.writes.iter().for_each(|write| self.sought[usize::from(write.entry)] = true);

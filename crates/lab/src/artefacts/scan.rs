@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use retrace_vga::{Beam, Card, Colour, Nanos, PLANE_SIZE, Planes, Screen, Span, Vertical, reg};
+use retrace_vga::{Beam, Card, Nanos, PLANE_SIZE, Planes, Screen, Span, Vertical};
 
 use super::Sighting;
 use super::palette::PaletteScan;
+use super::rows::{Look, Rows};
 
 /// Flickering dots followed up in one picture.
 const MOST_FLICKERS: usize = 4096;
@@ -77,8 +78,7 @@ pub(super) struct Scan<'a> {
     old: &'a Planes,
     new: &'a Planes,
     written: Range<usize>,
-    font_changed: Option<bool>,
-    rows: [Vec<Colour>; 3],
+    rows: Rows<'a>,
     /// The offsets and words of the last row in this frame to give probes of one side.
     probed_row: Option<(Range<usize>, Words)>,
     /// The changed dots of this frame: the first and last of each side in each span.
@@ -108,8 +108,7 @@ impl<'a> Scan<'a> {
             old,
             new,
             written,
-            font_changed: None,
-            rows: Default::default(),
+            rows: Rows::new(old, new),
             probed_row: None,
             sides: Vec::new(),
             telling: Vec::new(),
@@ -156,9 +155,8 @@ impl<'a> Scan<'a> {
     }
 
     /// How the words that a span reads stand between the old picture and the new.
-    fn words(&mut self, span: &Span<'_>, outside: Option<Side>) -> Words {
-        let (read, written) = (span.offsets_read(), self.written.clone());
-        let overlap = read.start.max(written.start)..read.end.min(written.end);
+    fn words(&mut self, span: &Span<'_>, read: &Range<usize>, outside: Option<Side>) -> Words {
+        let overlap = read.start.max(self.written.start)..read.end.min(self.written.end);
         if overlap.is_empty() {
             return Words::Unchanged;
         }
@@ -166,17 +164,9 @@ impl<'a> Scan<'a> {
         let shown = outside.map_or(span.card().planes(), |side| [old, new][side as usize]);
         let same = |a: &Planes, b: &Planes| match read.len() {
             _ if std::ptr::eq(a, b) => true,
-            PLANE_SIZE => span.fetches().all(|at| a[usize::from(at)] == b[usize::from(at)]),
+            PLANE_SIZE => span.where_different([[a, b]]).is_none(),
             _ => a[overlap.clone()] == b[overlap.clone()],
         };
-        let font_changed = || {
-            let mut words = old[written.clone()].iter().zip(&new[written]);
-            words.any(|(old, new)| (old ^ new) & FONT_PLANE != 0)
-        };
-        let text = !span.card().registers().is(reg::GRAPHICS);
-        if text && *self.font_changed.get_or_insert_with(font_changed) {
-            return outside.map_or(Words::Mixed, Words::All);
-        }
         // A span that begins mid-line may have a cell of other words still in the shifters.
         let whole = outside.is_some() || span.dots().start == 0;
         match (same(shown, old), same(shown, new)) {
@@ -188,49 +178,46 @@ impl<'a> Scan<'a> {
     }
 
     fn compare(&mut self, span: &Span<'_>, outside: Option<Outside>) {
-        let Some(span) = span.picture() else { return };
-        let (dots, side) = (span.dots(), outside.map(|outside| outside.side));
-        let dots = dots.start..dots.end.min(outside.map_or(usize::MAX, |outside| outside.dots));
+        let dots = 0..outside.map_or(usize::MAX, |outside| outside.dots);
+        let Some(span) = span.picture().and_then(|span| span.within(dots)) else { return };
+        let side = outside.map(|outside| outside.side);
         let later = outside.map_or(0, |outside| outside.later);
         let sight = |dot: usize| Sighting {
             beam: Beam { frame: span.card().frame(), scanline: span.scanline(), dot },
             time: Nanos(span.time_of(dot).0.saturating_add_signed(later)),
         };
         if let Some(palette) = &mut self.palette {
-            palette.span(&span, dots.clone(), side, sight);
+            palette.span(&span, side, sight);
         }
-        let words = self.words(&span, side);
+        let read = span.offsets_read();
+        let words = self.words(&span, &read, side);
         // The second scan of a doubled row has nothing to add.
-        let row = (span.offsets_read(), words);
+        let row = (read, words);
         if words == Words::Unchanged || self.probed_row.as_ref() == Some(&row) {
             return;
         }
 
-        self.rows.iter_mut().for_each(|row| row.resize(row.len().max(dots.len()), 0));
-        let [old, new, shown] = self.rows.each_mut().map(|row| &mut row[..dots.len()]);
-        span.draw_from(self.old, old);
-        span.draw_from(self.new, new);
-        let memories = [self.old, self.new];
-        let probe = |index: usize| Probe::new(&span, sight(dots.start + index), memories);
+        let (old, new, shown) = (self.old, self.new, span.card().planes());
+        let probe = |dot: usize| Probe::new(&span, sight(dot), [old, new]);
         if let Words::All(side) = words {
             let probes = self.sides.len();
-            let changed = ends([old, new, new], |old, new, _| old != new);
+            let changed = self.rows.ends(span.where_different([[old, new]]), Look::Changed);
             self.sides.extend(changed.filter_map(probe).map(|probe| (side, probe)));
             self.probed_row =
                 Some(row).filter(|(read, _)| self.sides.len() > probes && read.len() < PLANE_SIZE);
             return;
         }
 
-        span.draw_without_snow(shown);
-        let rows = [&*old, &*new, &*shown];
-        let still_old = ends(rows, |old, new, shown| (shown == old) & (old != new));
-        self.sides.extend(still_old.filter_map(probe).map(|probe| (Side::Old, probe)));
-        let already_new = ends(rows, |old, new, shown| (shown == new) & (old != new));
-        self.sides.extend(already_new.filter_map(probe).map(|probe| (Side::New, probe)));
+        for (side, other) in [(Side::Old, new), (Side::New, old)] {
+            let part = span.where_different([[shown, other], [old, new]]);
+            let showing = self.rows.ends(part, Look::Showing(side));
+            self.sides.extend(showing.filter_map(probe).map(|probe| (side, probe)));
+        }
         if self.flickers.len() < MOST_FLICKERS {
-            let neither = ends(rows, |old, new, shown| (shown != old) & (shown != new));
+            let part = span.where_different([[shown, old], [shown, new]]);
+            let neither = self.rows.ends(part, Look::Neither);
             // A cell in the shifters may outlive its value; the span before has seen to that.
-            let passing = |probe: &Probe| memories.iter().all(|memory| probe.differs_in(memory));
+            let passing = |probe: &Probe| probe.differs_in(old) && probe.differs_in(new);
             self.flickers.extend(neither.filter_map(probe).filter(passing));
         }
     }
@@ -242,28 +229,6 @@ impl<'a> Scan<'a> {
         self.sides.clear();
         self.probed_row = None;
     }
-}
-
-/// The first and the last dot that pass a test of its old, new and shown colours.
-#[inline]
-fn ends(
-    [old, new, shown]: [&[Colour]; 3],
-    test: impl Fn(Colour, Colour, Colour) -> bool,
-) -> impl Iterator<Item = usize> {
-    // Whole groups are tested without a branch, which the compiler turns into vector compares.
-    const GROUP: usize = 32;
-    let group = |number: usize| number * GROUP..shown.len().min((number + 1) * GROUP);
-    let any_in = |&number: &usize| {
-        let dots = old[group(number)].iter().zip(&new[group(number)]).zip(&shown[group(number)]);
-        dots.fold(false, |any, ((&old, &new), &shown)| any | test(old, new, shown))
-    };
-    let passes = |&dot: &usize| test(old[dot], new[dot], shown[dot]);
-    let groups = 0..shown.len().div_ceil(GROUP);
-    let first = groups.clone().find(any_in).and_then(|number| group(number).find(passes));
-    let last = first
-        .and_then(|_| groups.rev().find(any_in))
-        .and_then(|number| group(number).rfind(passes));
-    first.into_iter().chain(last)
 }
 
 impl Screen for Scan<'_> {
