@@ -95,10 +95,32 @@ impl Bus<'_> {
         Ok(())
     }
 
+    #[inline(never)]
+    pub fn load(mut self, segment: Reg, offset: u32, width: Width) -> Result<u32, Fault> {
+        self.address(segment, offset, width).map(|address| self.read(address, width))
+    }
+
+    #[inline(never)]
+    pub fn store(
+        mut self,
+        segment: Reg,
+        offset: u32,
+        width: Width,
+        value: u32,
+    ) -> Result<(), Fault> {
+        self.address(segment, offset, width).map(|address| self.write(address, width, value))
+    }
+
     #[inline(always)]
-    pub fn load(self, segment: Reg, offset: u32, width: Width) -> Result<u32, Fault> {
+    pub fn load_mostly_from_card(
+        mut self,
+        segment: Reg,
+        offset: u32,
+        width: Width,
+    ) -> Result<u32, Fault> {
+        #[cold]
         #[inline(never)]
-        fn anywhere(
+        fn elsewhere(
             cpu: &mut Cpu,
             machine: &mut Machine,
             op: &Op,
@@ -106,21 +128,25 @@ impl Bus<'_> {
             offset: u32,
             width: Width,
         ) -> Result<u32, Fault> {
-            let mut bus = Bus { cpu, machine, op };
-            bus.address(segment, offset, width).map(|address| bus.read(address, width))
+            Bus { cpu, machine, op }.load(segment, offset, width)
         }
         match self.on_card(segment, offset, width) {
-            Some(address) => {
-                Ok(by_width!(width, read_card(self.cpu, self.machine, self.op, address)))
-            }
-            None => anywhere(self.cpu, self.machine, self.op, segment, offset, width),
+            Some(address) => Ok(self.read_card(address, width)),
+            None => elsewhere(self.cpu, self.machine, self.op, segment, offset, width),
         }
     }
 
     #[inline(always)]
-    pub fn store(self, segment: Reg, offset: u32, width: Width, value: u32) -> Result<(), Fault> {
+    pub fn store_mostly_to_card(
+        mut self,
+        segment: Reg,
+        offset: u32,
+        width: Width,
+        value: u32,
+    ) -> Result<(), Fault> {
+        #[cold]
         #[inline(never)]
-        fn anywhere(
+        fn elsewhere(
             cpu: &mut Cpu,
             machine: &mut Machine,
             op: &Op,
@@ -128,13 +154,12 @@ impl Bus<'_> {
             width: Width,
             value: u32,
         ) -> Result<(), Fault> {
-            let mut bus = Bus { cpu, machine, op };
-            bus.address(segment, offset, width).map(|address| bus.write(address, width, value))
+            Bus { cpu, machine, op }.store(segment, offset, width, value)
         }
         let Some(address) = self.on_card(segment, offset, width) else {
-            return anywhere(self.cpu, self.machine, self.op, (segment, offset), width, value);
+            return elsewhere(self.cpu, self.machine, self.op, (segment, offset), width, value);
         };
-        by_width!(width, write_card(self.cpu, self.machine, self.op, address, value));
+        self.write_card(address, width, value);
         Ok(())
     }
 
@@ -143,11 +168,10 @@ impl Bus<'_> {
         VIDEO_MEMORY.contains(&address) && self.cpu.board.devices
     }
 
-    #[inline(always)]
     pub fn read(&mut self, address: u32, width: Width) -> u32 {
         let address = address & self.cpu.board.address_mask;
         if self.is_video(address) {
-            by_width!(width, read_card(self.cpu, self.machine, self.op, address))
+            self.read_card(address, width)
         } else if width == Width::Byte || address + width.size() <= VIDEO_MEMORY.start {
             width.get(&self.machine.ram[..], address as usize)
         } else {
@@ -155,14 +179,34 @@ impl Bus<'_> {
         }
     }
 
-    #[inline(always)]
     pub fn write(&mut self, address: u32, width: Width, value: u32) {
         let address = address & self.cpu.board.address_mask;
         if self.is_video(address) {
-            by_width!(width, write_card(self.cpu, self.machine, self.op, address, value));
+            self.write_card(address, width, value);
         } else {
             self.write_memory(address, width, value);
         }
+    }
+
+    #[inline(always)]
+    fn read_card(&mut self, address: u32, width: Width) -> u32 {
+        let undisturbed = self.cpu.idle.is_undisturbed();
+        let value = self.access(
+            #[inline(always)]
+            |machine, site| machine.read(site, address, width),
+        );
+        if undisturbed {
+            self.cpu.idle.excuse_video_read();
+        }
+        value
+    }
+
+    #[inline(always)]
+    fn write_card(&mut self, address: u32, width: Width, value: u32) {
+        self.access(
+            #[inline(always)]
+            |machine, site| machine.write(site, address, width, value),
+        );
     }
 
     /// An access that may straddle two kinds of memory.
@@ -277,36 +321,4 @@ impl Bus<'_> {
             (u128::from(machine.now().0) * u128::from(machine.config().mhz) / 1000) as u64
         })
     }
-}
-
-#[inline(never)]
-fn read_card<const BYTES: usize>(
-    cpu: &mut Cpu,
-    machine: &mut Machine,
-    op: &Op,
-    address: u32,
-) -> u32 {
-    let undisturbed = cpu.idle.is_undisturbed();
-    let value = Bus { cpu, machine, op }.access(
-        #[inline(always)]
-        |machine, site| machine.read(site, address, Width::of(BYTES)),
-    );
-    if undisturbed {
-        cpu.idle.excuse_video_read();
-    }
-    value
-}
-
-#[inline(never)]
-fn write_card<const BYTES: usize>(
-    cpu: &mut Cpu,
-    machine: &mut Machine,
-    op: &Op,
-    address: u32,
-    value: u32,
-) {
-    Bus { cpu, machine, op }.access(
-        #[inline(always)]
-        |machine, site| machine.write(site, address, Width::of(BYTES), value),
-    );
 }

@@ -10,6 +10,16 @@ use super::width::Operand;
 use super::x87::Format;
 use super::{Cpu, Exit};
 
+/// What a handler is compiled to get at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// Plain RAM. It gives up on anything else.
+    Ram,
+    /// Anything, and the card quickly.
+    Card,
+    Anything,
+}
+
 /// An instruction being run. On the direct path its form and the two switches are constants, and every
 /// method here is inlined so that the compiler folds them away.
 pub struct Exec<'a> {
@@ -17,10 +27,11 @@ pub struct Exec<'a> {
     pub machine: &'a mut Machine,
     pub op: &'a Op,
     pub form: Form,
-    /// Whether to give up on anything but plain RAM.
-    direct: bool,
+    reach: Reach,
     /// False where a later instruction sets the flags before any reads them.
     flags_wanted: bool,
+    /// The flags that it has worked out, wanted or not.
+    pub flags: Option<Flags>,
     offset: Option<u32>,
     /// Where in plain RAM the memory destination was read, so that it need not be found again.
     destination: Option<usize>,
@@ -31,38 +42,20 @@ pub struct Exec<'a> {
 impl<'a> Exec<'a> {
     #[inline(always)]
     pub fn general(cpu: &'a mut Cpu, machine: &'a mut Machine, op: &'a Op) -> Exec<'a> {
-        Exec {
-            cpu,
-            machine,
-            op,
-            form: op.form,
-            direct: false,
-            flags_wanted: true,
-            offset: None,
-            destination: None,
-            format: Format::Double,
-        }
+        Exec::new(cpu, machine, op, op.form, Reach::Anything, true)
     }
 
     #[inline(always)]
-    pub fn direct(
+    pub fn new(
         cpu: &'a mut Cpu,
         machine: &'a mut Machine,
         op: &'a Op,
         form: Form,
+        reach: Reach,
         flags_wanted: bool,
     ) -> Exec<'a> {
-        Exec {
-            cpu,
-            machine,
-            op,
-            form,
-            direct: true,
-            flags_wanted,
-            offset: None,
-            destination: None,
-            format: Format::Double,
-        }
+        let (flags, offset, destination, format) = (None, None, None, Format::Double);
+        Exec { cpu, machine, op, form, reach, flags_wanted, flags, offset, destination, format }
     }
 
     #[inline(always)]
@@ -130,8 +123,11 @@ impl<'a> Exec<'a> {
     pub fn load(&mut self, segment: Reg, offset: u32, width: Width) -> Result<u32, Fault> {
         match self.plain_ram(segment, offset, width) {
             Some(address) => Ok(width.get(&self.machine.ram[..], address)),
-            None if self.direct => Err(Fault::DETOUR),
-            None => self.bus().load(segment, offset, width),
+            None => match self.reach {
+                Reach::Ram => Err(Fault::DETOUR),
+                Reach::Card => self.bus().load_mostly_from_card(segment, offset, width),
+                Reach::Anything => self.bus().load(segment, offset, width),
+            },
         }
     }
 
@@ -143,11 +139,14 @@ impl<'a> Exec<'a> {
         width: Width,
         value: u32,
     ) -> Result<(), Fault> {
-        if !self.direct {
-            return self.bus().store(segment, offset, width, value);
+        match self.reach {
+            Reach::Ram => {
+                let address = self.plain_ram(segment, offset, width).ok_or(Fault::DETOUR)?;
+                self.store_directly(address, width, value)
+            }
+            Reach::Card => self.bus().store_mostly_to_card(segment, offset, width, value),
+            Reach::Anything => self.bus().store(segment, offset, width, value),
         }
-        let address = self.plain_ram(segment, offset, width).ok_or(Fault::DETOUR)?;
-        self.store_directly(address, width, value)
     }
 
     #[inline(always)]
@@ -185,7 +184,7 @@ impl<'a> Exec<'a> {
 
     #[inline(always)]
     pub fn dst(&mut self) -> Result<u32, Fault> {
-        if !self.direct || self.form.dst != Kind::Memory {
+        if self.reach != Reach::Ram || self.form.dst != Kind::Memory {
             return self.read(self.form.dst, self.op.dst, self.width());
         }
         let offset = self.offset();
@@ -219,6 +218,7 @@ impl<'a> Exec<'a> {
 
     #[inline(always)]
     pub fn set_flags(&mut self, flags: Flags) -> Outcome {
+        self.flags = Some(flags);
         if self.flags_wanted {
             self.cpu.flags.replace(flags);
         }

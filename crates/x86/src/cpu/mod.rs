@@ -241,7 +241,8 @@ impl Interpreter {
         } else {
             while self.cpu.budget.remains() {
                 self.prepare_block(machine);
-                op::resume(&mut self.cpu, machine, &self.code);
+                let ip = self.cpu.ip;
+                op::enter(&mut self.cpu, machine, &self.code, ip);
             }
             if machine.is_recording() && self.cpu.budget.unsettled() >= NOTABLE_CYCLES {
                 machine.mark(self.cpu.site(self.cpu.ip), Mark::Spend);

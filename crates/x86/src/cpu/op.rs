@@ -16,7 +16,8 @@ use retrace_machine::{Machine, Width};
 
 use super::Cpu;
 use super::code::Code;
-use super::exec::Exec;
+use super::exec::{Exec, Reach};
+use super::flags::Flags;
 use super::registers::{AX, CS, DS, Reg, ZERO};
 use super::width::Operand;
 
@@ -72,6 +73,8 @@ pub struct Op {
     pub index: Reg,
     /// How far the index is shifted left.
     pub scale: u8,
+    /// For a jump: whether any flag may be read after it, if it is not taken and if it is.
+    pub flags_read_after: [bool; 2],
 }
 
 impl Op {
@@ -93,6 +96,7 @@ impl Op {
             base: ZERO,
             index: ZERO,
             scale: 0,
+            flags_read_after: [true; 2],
         }
     }
 
@@ -140,6 +144,8 @@ pub type Handler = fn(&mut Cpu, &mut Machine, &Code, &[Op]);
 pub trait Inlined {
     /// Whether programs draw with it, so that it deserves handlers that reach the card too.
     const DRAWS: bool = false;
+    /// The condition of the jump in the next op, if its handlers take that too.
+    const JUMP: Option<u8> = None;
     fn execute(x: &mut Exec) -> Outcome;
 }
 
@@ -164,8 +170,15 @@ pub fn run_direct<
     ops: &[Op],
 ) {
     let [op, next, ..] = ops else { return cold_path() };
-    match I::execute(&mut Exec::direct(cpu, machine, op, Form::of(BYTES, DST, SRC), FLAGS)) {
-        Ok(Flow::Next) => (next.run)(cpu, machine, code, &ops[1..]),
+    let (form, sets_flags) = (Form::of(BYTES, DST, SRC), FLAGS && I::JUMP.is_none());
+    let mut x = Exec::new(cpu, machine, op, form, Reach::Ram, sets_flags);
+    match I::execute(&mut x) {
+        Ok(Flow::Next) => match (I::JUMP, x.flags) {
+            (Some(condition), Some(flags)) => {
+                jump_on(condition, flags, cpu, machine, code, &ops[1..])
+            }
+            _ => (next.run)(cpu, machine, code, &ops[1..]),
+        },
         Ok(Flow::Jump(ip)) => jump(cpu, machine, code, op, ip),
         Ok(Flow::Branch) => branch(cpu, machine, code, op),
         Err(_) => {
@@ -179,6 +192,31 @@ pub fn run_direct<
     }
 }
 
+/// Runs a conditional jump on flags that have not been stored yet.
+#[inline(always)]
+fn jump_on(
+    condition: u8,
+    flags: Flags,
+    cpu: &mut Cpu,
+    machine: &mut Machine,
+    code: &Code,
+    ops: &[Op],
+) {
+    let [op, next, ..] = ops else { return cold_path() };
+    let mut keep = |taken: bool| {
+        if op.flags_read_after[usize::from(taken)] {
+            cpu.flags.replace(flags);
+        }
+    };
+    if flags.satisfy(condition) {
+        keep(true);
+        branch(cpu, machine, code, op);
+    } else {
+        keep(false);
+        (next.run)(cpu, machine, code, &ops[1..]);
+    }
+}
+
 /// The general path of `I`, compiled for one form.
 #[inline(never)]
 fn run_drawing<I: Inlined, const BYTES: usize, const DST: usize, const SRC: usize>(
@@ -188,9 +226,8 @@ fn run_drawing<I: Inlined, const BYTES: usize, const DST: usize, const SRC: usiz
     ops: &[Op],
 ) {
     let [op, next, ..] = ops else { return cold_path() };
-    let mut x = Exec::general(cpu, machine, op);
-    x.form = Form::of(BYTES, DST, SRC);
-    match I::execute(&mut x) {
+    match I::execute(&mut Exec::new(cpu, machine, op, Form::of(BYTES, DST, SRC), Reach::Card, true))
+    {
         Ok(_) if cpu.watch.tripped() => jump(cpu, machine, code, op, op.next_ip()),
         Ok(_) => (next.run)(cpu, machine, code, &ops[1..]),
         Err(_) => run_general(cpu, machine, code, ops),
@@ -221,24 +258,22 @@ pub fn execute(cpu: &mut Cpu, machine: &mut Machine, op: &Op) -> Option<u16> {
     }
 }
 
-/// Leaves a block at `op` for `ip`, and says whether to go straight on to the block there.
-#[inline(always)]
-fn leave(cpu: &mut Cpu, op: &Op, ip: u16) -> bool {
-    cpu.ip = ip;
-    cpu.budget.allows_next_block(op)
-}
-
+/// Leaves a block at `op` for the one at `ip`, or returns if there is none or no time for it.
 #[inline(always)]
 fn jump(cpu: &mut Cpu, machine: &mut Machine, code: &Code, op: &Op, ip: u16) {
-    if leave(cpu, op, ip) {
-        look_up(cpu, machine, code, ip);
+    if cpu.budget.allows_next_block(op) {
+        enter(cpu, machine, code, ip);
+    } else {
+        cpu.ip = ip;
     }
 }
 
+/// Runs the block at CS:`ip`, if there is one. IP is stored only when the handlers return.
 #[inline(always)]
-fn look_up(cpu: &mut Cpu, machine: &mut Machine, code: &Code, ip: u16) {
-    if let Some((first, block)) = code.block(cpu.registers.word(CS), ip) {
-        (first.run)(cpu, machine, code, block);
+pub fn enter(cpu: &mut Cpu, machine: &mut Machine, code: &Code, ip: u16) {
+    match code.block(cpu.registers.word(CS), ip) {
+        Some((first, block)) => (first.run)(cpu, machine, code, block),
+        None => cpu.ip = ip,
     }
 }
 
@@ -247,31 +282,30 @@ pub const UNLINKED: u32 = u32::MAX;
 
 #[inline(always)]
 fn branch(cpu: &mut Cpu, machine: &mut Machine, code: &Code, op: &Op) {
-    if leave(cpu, op, op.immediate.get() as u16) {
-        match code.at(op.displacement.get()) {
-            Some((first, block)) => (first.run)(cpu, machine, code, block),
-            None => link(cpu, machine, code, op),
-        }
+    if !cpu.budget.allows_next_block(op) {
+        cold_path();
+        cpu.ip = op.immediate.get() as u16;
+        return;
+    }
+    match code.at(op.displacement.get()) {
+        Some((first, block)) => (first.run)(cpu, machine, code, block),
+        None => link(cpu, machine, code, op),
     }
 }
 
 #[cold]
 #[inline(never)]
 fn link(cpu: &mut Cpu, machine: &mut Machine, code: &Code, op: &Op) {
+    cpu.ip = op.immediate.get() as u16;
+    let Some((first, block)) = code.block(cpu.registers.word(CS), cpu.ip) else { return };
     // A block that begins with a check may soon have a newer version.
-    if code.block(cpu.registers.word(CS), cpu.ip).is_some_and(|(first, _)| !first.is_check()) {
+    if !first.is_check() {
         op.displacement.set(code.index(cpu.here()));
     }
-    resume(cpu, machine, code);
-}
-
-/// Runs the block at CS:IP, if there is one.
-#[inline(always)]
-pub fn resume(cpu: &mut Cpu, machine: &mut Machine, code: &Code) {
-    look_up(cpu, machine, code, cpu.ip);
+    (first.run)(cpu, machine, code, block);
 }
 
 /// What the first op of a discarded block runs, since branches may still be linked to it.
-pub fn run_discarded(cpu: &mut Cpu, machine: &mut Machine, code: &Code, _: &[Op]) {
-    resume(cpu, machine, code);
+pub fn run_discarded(cpu: &mut Cpu, machine: &mut Machine, code: &Code, ops: &[Op]) {
+    enter(cpu, machine, code, ops[0].ip);
 }

@@ -34,6 +34,9 @@ fn instruction() -> impl Strategy<Value = Vec<u8>> {
         1 => prop::sample::select(vec![0x27, 0x9C, 0x9E, 0x9F, 0xD6, 0xD7, 0xF5, 0xFC, 0xFD]).prop_map(|opcode| vec![opcode]),
         1 => (0..40u8, 0xA4..=0xAFu8).prop_map(|(count, opcode)| vec![0xB9, count, 0, 0xF3, opcode]),
         1 => (0x88..=0x8Bu8, 0..4u8).prop_map(|(opcode, base)| vec![0x66, 0x0F, 0xB7, 0xC0 | (base * 9), 0x67, opcode, base]),
+        // A jump straight after the instruction that sets its flags.
+        3 => (prop::sample::select(vec![0x04, 0x0C, 0x24, 0x3C, 0xA8]), any::<u8>(), 0x70..=0x7Fu8, 0..6u8)
+            .prop_map(|(opcode, immediate, jump, distance)| vec![opcode, immediate, jump, distance]),
         // inc byte [offset]: a patch that is different each time round.
         1 => (0..80u8).prop_map(|offset| vec![0xFE, 0x06, offset, 0]),
     ]
@@ -90,6 +93,24 @@ proptest! {
         prop_assert_eq!(cached.run(start, 10_000), expected);
         prop_assert!(cached.memory() == stepped.memory());
     }
+}
+
+/// A jump leaves out flags that its target does not read, so it depends on the target's bytes too.
+#[test]
+fn a_jump_keeps_flags_once_its_target_is_changed_to_read_them() {
+    let mut cpu = BareCpu::new(20);
+    let origin = u32::from(SEGMENT) << 4;
+    // cmp ax, 1 / jb 100h / hlt
+    cpu.write(origin, &[0x3D, 1, 0, 0x0F, 0x82, 0xF9, 0, HLT]);
+    // add bx, bx / jmp 200h
+    cpu.write(origin + 0x100, &[0x01, 0xDB, 0xE9, 0xFB, 0]);
+    // mov byte [100h], 11h, which makes it adc / xor cx, 1 / jnz 0 / hlt
+    cpu.write(
+        origin + 0x200,
+        &[0xC6, 0x06, 0, 1, 0x11, 0x83, 0xF1, 1, 0x0F, 0x85, 0xF4, 0xFD, HLT],
+    );
+    let end = cpu.run(State { segments: [SEGMENT; 6], ..State::default() }, 100).unwrap();
+    assert_eq!((end.ip, end.general[3]), (0x20D, 1));
 }
 
 /// More code than the cache holds is run twice, so that it starts afresh in the middle.

@@ -1,7 +1,11 @@
 //! IN and OUT. The port is the source operand of both.
 
+use retrace_machine::{Machine, Width};
+
+use crate::cpu::Cpu;
+use crate::cpu::bus::Bus;
 use crate::cpu::exec::Exec;
-use crate::cpu::op::{Flow, Outcome};
+use crate::cpu::op::{Flow, Op, Outcome};
 use crate::cpu::registers::{AX, DX};
 
 /// The operand is DX and an immediate of 0, or an immediate and the register that is always 0.
@@ -55,12 +59,19 @@ impl Until {
 
 /// The `in al, dx` of a loop that does nothing but test it. It gives the read that ends the loop,
 /// or the last before the horizon. The source operand is the mask.
+#[inline(always)]
 pub fn poll(x: &mut Exec) -> Outcome {
-    let (port, mask) = (x.cpu.registers.word(DX), x.src()? as u8);
-    let Until { value, equal, between } = Until::unpack(x.op.displacement.get());
-    let last = x.bus().access(|machine, site| {
-        machine.poll(site, port, mask, between.into(), |bits| (bits == value) == equal)
-    });
+    // Out of line, since what it keeps on the stack would stop the handler ending in a jump.
+    #[inline(never)]
+    fn read(cpu: &mut Cpu, machine: &mut Machine, op: &Op, mask: u8) -> u8 {
+        let port = cpu.registers.word(DX);
+        let Until { value, equal, between } = Until::unpack(op.displacement.get());
+        Bus { cpu, machine, op }.access(|machine, site| {
+            machine.poll(site, port, mask, between.into(), |bits| (bits == value) == equal)
+        })
+    }
+    let mask = x.read(x.op.form.src, x.op.src, Width::Byte)?;
+    let last = read(x.cpu, x.machine, x.op, mask as u8);
     x.cpu.registers.set_byte(AX, last);
     Ok(Flow::Next)
 }

@@ -85,7 +85,7 @@ pub fn unary<I: Inlined>(form: Form, flags: bool) -> Handler {
 pub fn load<I: Inlined>(form: Form, _: bool) -> Handler {
     match form.src {
         Memory => wide::<I, REGISTER, MEMORY, true>(form),
-        High => run_general,
+        High => wide::<I, REGISTER, HIGH, true>(form),
         _ => wide::<I, REGISTER, REGISTER, true>(form),
     }
 }

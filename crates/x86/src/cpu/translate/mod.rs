@@ -5,6 +5,7 @@
 
 mod choice;
 mod cycles;
+mod fusion;
 mod handlers;
 mod liveness;
 mod operands;
@@ -14,7 +15,7 @@ mod select;
 mod select_x87;
 
 use iced_x86::{
-    ConstantOffsets, Decoder, DecoderOptions, FlowControl, Instruction, Mnemonic, Register,
+    ConstantOffsets, Decoder, DecoderOptions, FlowControl, Instruction, Mnemonic, OpKind, Register,
 };
 use retrace_machine::{FarAddress, Machine, Profile, Width};
 
@@ -28,6 +29,10 @@ const MOST_INSTRUCTIONS: usize = 48;
 /// The bytes that are fetched for a block.
 const WINDOW: usize = 192;
 const LONGEST_INSTRUCTION: usize = 15;
+/// The bytes that are fetched at a jump's target.
+const LANDING: usize = 40;
+/// Targets further from a block than this are not looked at: a write anywhere between discards it.
+const FURTHEST_LANDING: u16 = 384;
 
 /// A decoder for real-mode code at `ip`. Like a 286, it lets LOCK stand before anything.
 pub fn decoder(bytes: &[u8], ip: u16) -> Decoder<'_> {
@@ -44,6 +49,7 @@ pub fn decoder(bytes: &[u8], ip: u16) -> Decoder<'_> {
 }
 
 /// An instruction, with what the translator has found out about it.
+#[derive(Clone)]
 struct Decoded {
     instruction: Instruction,
     constants: ConstantOffsets,
@@ -51,6 +57,8 @@ struct Decoded {
     address_size: Width,
     patched: Patched,
     flags_wanted: bool,
+    /// For a jump: whether any flag may be read after it, if it is not taken and if it is.
+    flags_read_after: [bool; 2],
 }
 
 impl Decoded {
@@ -74,6 +82,7 @@ impl Decoded {
             address_size: size(0x67),
             patched: Patched::default(),
             flags_wanted: true,
+            flags_read_after: [true; 2],
             instruction,
         }
     }
@@ -84,6 +93,17 @@ impl Decoded {
 
     fn next_ip(&self) -> u16 {
         self.instruction.next_ip() as u16
+    }
+
+    /// Where a jump or a loop goes, if that is fixed.
+    fn jump_target(&self) -> Option<u16> {
+        let instruction = &self.instruction;
+        let is_jump = matches!(
+            instruction.flow_control(),
+            FlowControl::ConditionalBranch | FlowControl::UnconditionalBranch
+        );
+        (is_jump && instruction.op0_kind() == OpKind::NearBranch16 && !self.patched.is_any())
+            .then(|| instruction.near_branch16())
     }
 
     fn ends_block(&self) -> bool {
@@ -127,6 +147,36 @@ impl Segment<'_> {
     fn fetch<const N: usize>(self, ip: u16) -> [u8; N] {
         std::array::from_fn(|skip| self.ram[self.address(ip, skip)])
     }
+
+    /// The instructions from `ip` on that surely lie within `N` bytes.
+    fn instructions<const N: usize>(
+        self,
+        window: &[u8; N],
+        ip: u16,
+        code: &Code,
+    ) -> impl Iterator<Item = Decoded> {
+        let mut decoder = decoder(window, ip);
+        std::iter::from_fn(move || {
+            (decoder.position() + LONGEST_INSTRUCTION <= N).then(|| {
+                let next = Decoded::next(&mut decoder, window);
+                let patches = |byte| code.patches(self.address(next.ip(), byte));
+                Decoded { patched: Patched::find(&next, patches), ..next }
+            })
+        })
+    }
+
+    /// The instructions at a jump's target that show which flags are read there.
+    fn landing(self, ip: u16, code: &Code) -> Vec<Decoded> {
+        let (window, mut landing) = (self.fetch::<LANDING>(ip), Vec::new());
+        for next in self.instructions(&window, ip, code).take_while(|next| !next.patched.is_any()) {
+            let is_last = liveness::hides_what_follows(&next);
+            landing.push(next);
+            if is_last {
+                break;
+            }
+        }
+        landing
+    }
 }
 
 /// Holds the buffers that translation reuses.
@@ -154,13 +204,19 @@ impl Translator {
         let segment = Segment::at_cs(cpu, machine);
         code.make_room();
         self.decode(segment, cpu.ip, code);
-        liveness::find_wanted_flags(&mut self.decoded);
+        let mut landings = Vec::new();
+        liveness::find_wanted_flags(&mut self.decoded, |target| {
+            let is_near = target.abs_diff(cpu.ip) <= FURTHEST_LANDING;
+            let landing = if is_near { segment.landing(target, code) } else { Vec::new() };
+            landings.extend_from_slice(&landing);
+            landing
+        });
         self.ops.clear();
         patches::emit_guards(&self.decoded[0], segment, code, &mut self.ops);
         self.emit(segment, machine.config().profile);
 
         let (mut start, mut end) = (usize::MAX, 0);
-        for decoded in &self.decoded {
+        for decoded in self.decoded.iter().chain(&landings) {
             for byte in 0..decoded.instruction.len() {
                 let address = segment.address(decoded.ip(), byte);
                 (start, end) = (start.min(address), end.max(address + 1));
@@ -174,12 +230,8 @@ impl Translator {
 
     fn decode(&mut self, segment: Segment, ip: u16, code: &Code) {
         let window = segment.fetch::<WINDOW>(ip);
-        let mut decoder = decoder(&window, ip);
         self.decoded.clear();
-        while decoder.position() + LONGEST_INSTRUCTION <= WINDOW {
-            let mut next = Decoded::next(&mut decoder, &window);
-            next.patched =
-                Patched::find(&next, |byte| code.patches(segment.address(next.ip(), byte)));
+        for next in segment.instructions(&window, ip, code) {
             let previous = self.decoded.last();
             if previous.is_some() && next.patched.starts_block() {
                 break;
@@ -188,7 +240,7 @@ impl Translator {
             let after_sti =
                 previous.is_some_and(|previous| previous.instruction.mnemonic() == Mnemonic::Sti);
             let is_full = self.decoded.len() >= MOST_INSTRUCTIONS
-                || decoder.position() + 2 * LONGEST_INSTRUCTION > WINDOW;
+                || usize::from(next.next_ip().wrapping_sub(ip)) + 2 * LONGEST_INSTRUCTION > WINDOW;
             let is_last = next.ends_block() || (after_sti || is_full) && !next.holds_interrupts();
             self.decoded.push(next);
             if is_last {
@@ -205,6 +257,9 @@ impl Translator {
             (op.cycles, op.overlap) = (elapsed + cost.leaving, cost.overlap);
             elapsed += cost.staying;
             polling::recognise(&self.decoded, index, profile, &mut op);
+            if let Some(next) = self.decoded.get(index + 1) {
+                fusion::absorb_jump(decoded, next, &mut op);
+            }
             patches::emit_refreshes(decoded, &op, segment, &mut self.ops);
             self.ops.push(op);
         }

@@ -75,6 +75,7 @@ pub fn op(decoded: &Decoded) -> Op {
         index: reg(instruction.memory_index()),
         scale: instruction.memory_index_scale().trailing_zeros() as u8,
         displacement: instruction.memory_displacement32().into(),
+        flags_read_after: decoded.flags_read_after,
         ..Op::new(decoded.ip(), invalid)
     };
     (op.form.width, op.form.addressing) = (width(decoded, 0), decoded.address_size);

@@ -176,6 +176,6 @@ fn guard(cpu: &mut Cpu, machine: &mut Machine, code: &Code, ops: &[Op]) {
     } else if let Some((first, previous)) = code.at(op.immediate.get()) {
         (first.run)(cpu, machine, code, previous);
     } else {
-        cpu.outdated = true;
+        (cpu.ip, cpu.outdated) = (op.ip, true);
     }
 }

@@ -11,9 +11,10 @@
 use iced_x86::{Code, ConditionCode, Instruction, Mnemonic::*, OpKind, Register};
 use retrace_machine::Profile;
 
+use super::choice::{Choice, direct};
 use super::{Decoded, cycles, operands};
 use crate::cpu::instructions::ports::{Until, poll};
-use crate::cpu::op::{Kind, Op, run_general};
+use crate::cpu::op::{Kind, Op};
 
 /// What the loop has made of the byte that it read.
 #[derive(Default)]
@@ -114,6 +115,6 @@ pub fn recognise(block: &[Decoded], index: usize, profile: Profile, op: &mut Op)
         Err(register) => (op.form.src, op.src) = operands::register(register),
     }
     op.displacement.set(Until { value, equal, between }.packed());
-    (op.run, op.general) = (run_general, poll);
+    *op = direct!(plain, poll).complete(op.clone(), true);
     Some(())
 }

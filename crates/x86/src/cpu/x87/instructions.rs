@@ -125,13 +125,27 @@ impl Fpu {
         results.into_iter().for_each(|result| self.push(result));
     }
 
+    /// What FIST stores in 16 or 32 bits.
+    #[inline(always)]
+    fn integer(&self, value: f64, bits: u32) -> u32 {
+        // Adding 1.5 * 2^52 leaves the nearest whole number in the low bits of the significand.
+        const LOW_BITS: f64 = (3u64 << 51) as f64;
+        if self.rounding() == 0 && value.abs() < f64::from(i32::MAX >> (32 - bits)) {
+            return (value + LOW_BITS).to_bits() as u32;
+        }
+        to_integer(self.round(value), bits) as u32
+    }
+
     /// The chip refuses an angle of 2^63 or more, and says so in C2.
+    #[inline(always)]
     fn trigonometry<const N: usize>(&mut self, angle: f64, function: impl Fn(f64) -> [f64; N]) {
         if angle.is_finite() && angle.abs() >= -(i64::MIN as f64) {
             self.conditions |= C2;
         } else {
             self.conditions &= !C2;
-            self.replace(1, function(angle));
+            let results = function(angle);
+            self.set(0, results[0]);
+            results[1..].iter().for_each(|&result| self.push(result));
         }
     }
 
@@ -222,8 +236,8 @@ pub fn fst<const POPS: u8>(x: &mut Exec) -> Outcome {
     let value = x.cpu.fpu.get(0);
     match x.format {
         _ if x.form.src != Kind::Memory => x.cpu.fpu.set(x.op.src.0, value),
-        Format::Int16 => x.store_part(0, Word, to_integer(x.cpu.fpu.round(value), 16) as u32)?,
-        Format::Int32 => x.store_part(0, Dword, to_integer(x.cpu.fpu.round(value), 32) as u32)?,
+        Format::Int16 => x.store_part(0, Word, x.cpu.fpu.integer(value, 16))?,
+        Format::Int32 => x.store_part(0, Dword, x.cpu.fpu.integer(value, 32))?,
         Format::Single => x.store_part(0, Dword, (definite(value) as f32).to_bits())?,
         Format::Double => store_qword(x, 0, definite(value).to_bits())?,
     }

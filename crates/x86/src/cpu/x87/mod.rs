@@ -116,6 +116,12 @@ impl Fpu {
         self.full = std::array::from_fn(|number| tags >> (2 * number) & 3 != 3);
     }
 
+    /// 0 to nearest, 1 down, 2 up, 3 towards zero.
+    #[inline(always)]
+    fn rounding(&self) -> u16 {
+        self.control >> 10 & 3
+    }
+
     /// `value` as a whole number, rounded as the control word says.
     #[inline(always)]
     fn round(&self, value: f64) -> f64 {
@@ -127,7 +133,7 @@ impl Fpu {
         } else {
             value
         };
-        let rounded = match self.control >> 10 & 3 {
+        let rounded = match self.rounding() {
             0 => return nearest,
             1 if nearest > value => nearest - 1.0,
             2 if nearest < value => nearest + 1.0,
