@@ -21,6 +21,9 @@ pub(crate) fn addresses(event: &Event) -> Option<Range<u32>> {
 #[inline]
 pub(crate) fn offsets_of(card: &Card, addresses: Range<u32>) -> Range<usize> {
     let offset = |address: u32| card.decode(address).map(|target| usize::from(target.offset));
+    if addresses.len() == 1 {
+        return offset(addresses.start).map_or(0..0, |only| only..only + 1);
+    }
     let short = addresses.len() <= PLANE_SIZE / 4;
     match (offset(addresses.start), offset(addresses.end - 1)) {
         (None, None) if short => 0..0,

@@ -1,5 +1,7 @@
 //! Finding the writes behind given dots, by replaying the picture and watching their words.
 
+use std::ops::Range;
+
 use retrace_machine::{Action, Event, Progress, Site, Transfer};
 use retrace_vga::{Card, Nanos};
 
@@ -36,17 +38,15 @@ pub(super) fn find_writers<'a>(
         watch.watched[usize::from(probe.offset) / 64] |= 1 << (probe.offset % 64)
     });
 
-    for (event, bytes) in events {
-        match (event.action, writes::addresses(event)) {
-            (Action::Transfer(transfer), Some(_)) => watch.transfer(card, event, transfer, bytes),
-            (_, addresses) => {
-                event.replay(bytes, card, &mut ());
-                if let Some(addresses) = addresses {
-                    watch.look(card, writes::offsets_of(card, addresses), event, event.time);
-                }
+    events.for_each(|(event, bytes)| match (event.action, writes::addresses(event)) {
+        (Action::Transfer(transfer), Some(_)) => watch.transfer(card, event, transfer, bytes),
+        (_, addresses) => {
+            event.replay(bytes, card, &mut ());
+            if let Some(addresses) = addresses {
+                watch.look(card, writes::offsets_of(card, addresses), event, event.time);
             }
         }
-    }
+    });
     watch.writers
 }
 
@@ -107,10 +107,15 @@ impl Watch<'_> {
     }
 
     /// Credits `event` with any change to the watched words among `offsets`.
-    #[inline]
-    fn look(&mut self, card: &Card, offsets: std::ops::Range<usize>, event: &Event, time: Nanos) {
-        let Some(first) = self.first_from(offsets.start, offsets.end) else { return };
-        let from = self.order.partition_point(|&(offset, _)| usize::from(offset) < first);
+    #[inline(always)]
+    fn look(&mut self, card: &Card, offsets: Range<usize>, event: &Event, time: Nanos) {
+        if let Some(first) = self.first_from(offsets.start, offsets.end) {
+            self.credit(card, first..offsets.end, event, time);
+        }
+    }
+
+    fn credit(&mut self, card: &Card, offsets: Range<usize>, event: &Event, time: Nanos) {
+        let from = self.order.partition_point(|&(offset, _)| usize::from(offset) < offsets.start);
         let watched = self.order[from..].iter().zip(&mut self.words[from..]);
         for (&(offset, index), last) in
             watched.take_while(|((offset, _), _)| usize::from(*offset) < offsets.end)

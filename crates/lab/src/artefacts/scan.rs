@@ -78,6 +78,8 @@ pub(super) struct Scan<'a> {
     old: &'a Planes,
     new: &'a Planes,
     written: Range<usize>,
+    /// Whether the two memories differ at all.
+    changes: bool,
     rows: Rows<'a>,
     /// The offsets and words of the last row in this frame to give probes of one side.
     probed_row: Option<(Range<usize>, Words)>,
@@ -107,6 +109,7 @@ impl<'a> Scan<'a> {
         Self {
             old,
             new,
+            changes: old[written.clone()] != new[written.clone()],
             written,
             rows: Rows::new(old, new),
             probed_row: None,
@@ -143,7 +146,7 @@ impl<'a> Scan<'a> {
         side: Side,
         dots: usize,
     ) {
-        if self.written.is_empty() && self.palette.is_none() {
+        if !self.changes && self.palette.is_none() {
             return;
         }
         let (now, line_time) =

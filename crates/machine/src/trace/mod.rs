@@ -146,8 +146,17 @@ pub enum Edit {
 
 impl Event {
     /// Does to a card what this event did. `bytes` are those of its trace.
-    #[inline]
+    #[inline(always)]
     pub fn replay(&self, bytes: &[u8], card: &mut Card, screen: &mut dyn Screen) {
+        // Where there are many events, most are these.
+        if let Action::Write { address, width: Width::Byte, value } = self.action {
+            card.write(self.time, address, value as u8, screen);
+        } else {
+            self.replay_any(bytes, card, screen);
+        }
+    }
+
+    fn replay_any(&self, bytes: &[u8], card: &mut Card, screen: &mut dyn Screen) {
         let now = self.time;
         match self.action {
             Action::Write { address, width, value } => {

@@ -226,13 +226,19 @@ impl Shifter<'_> {
         }
     }
 
-    /// Whether two memories hold the same for a cell, which is fetched from `offset`.
+    /// A test of whether two memories hold different words for the cell at an offset, or in text,
+    /// different glyph rows.
     #[inline]
-    pub fn agree(self, [a, b]: [&Planes; 2], offset: u16) -> bool {
-        let word = a[usize::from(offset)];
-        let glyph = |planes: &Planes| planes[usize::from(self.glyph_offset(word))];
-        word == b[usize::from(offset)]
-            && (self.card.registers().is(GRAPHICS) || glyph(a) == glyph(b))
+    pub fn difference_test(self) -> impl Fn([&Planes; 2], u16) -> bool {
+        let text = (!self.card.registers().is(GRAPHICS)).then(|| Text::new(self));
+        move |[a, b], offset| {
+            let word = a[usize::from(offset)];
+            word != b[usize::from(offset)]
+                || text.as_ref().is_some_and(|text| {
+                    let glyph = usize::from(text.glyph_offset(word));
+                    a[glyph] != b[glyph]
+                })
+        }
     }
 
     /// The offset of the glyph row that a text cell's word selects.

@@ -148,20 +148,13 @@ impl<'a> Span<'a> {
     pub fn where_different<const N: usize>(&self, pairs: [[&Planes; 2]; N]) -> Option<Self> {
         let (picture, shifter, line) = (self.picture()?, self.shifter(), &self.card.line);
         let cells = picture.cells();
-        let differs = |offset: u16| !pairs.iter().any(|&pair| shifter.agree(pair, offset));
+        let (test, step) = (shifter.difference_test(), self.card.registers().fetch_step());
+        let differs = |offset: u16| pairs.iter().all(|&pair| test(pair, offset));
         let ends = match shifter.linear_offsets(&cells) {
-            Some(offsets) if self.card.registers().is(GRAPHICS) => {
-                let step = self.card.registers().fetch_step();
-                first_and_last(
-                    cells.len(),
-                    #[inline(always)]
-                    |n| {
-                        let offset = usize::from((offsets.start + n * step) as u16);
-                        pairs.iter().all(|[a, b]| a[offset] != b[offset])
-                    },
-                )
+            Some(offsets) => {
+                first_and_last(cells.len(), |n| differs((offsets.start + n * step) as u16))
             }
-            _ => first_and_last(cells.len(), |n| differs(shifter.offset(cells.start + n))),
+            None => first_and_last(cells.len(), |n| differs(shifter.offset(cells.start + n))),
         };
         let [first, last] = match line.in_flight {
             Some(held) if usize::from(held.cell) == cells.start => {
