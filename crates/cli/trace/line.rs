@@ -88,7 +88,7 @@ impl Access {
                 let (kind, source) = match transfer.direction {
                     Direction::Write => (Kind::Write, None),
                     Direction::Read => (Kind::Read, None),
-                    Direction::Copy => (Kind::Copy, Some(transfer.source)),
+                    Direction::Copy | Direction::CopyDown => (Kind::Copy, Some(transfer.source)),
                 };
                 let (width, count) = (transfer.width.bytes(), transfer.count.into());
                 Access { kind, address: Some(transfer.address), source, width, count, ..none }

@@ -1,8 +1,9 @@
 //! Finding the writes behind given dots, by replaying the picture and watching their words.
 
+use std::iter::successors;
 use std::ops::Range;
 
-use retrace_machine::{Action, Event, Progress, Site, Transfer};
+use retrace_machine::{Action, Direction, Event, Progress, Site, Transfer};
 use retrace_vga::{Card, Nanos};
 
 use super::scan::Probe;
@@ -63,16 +64,27 @@ struct Watch<'a> {
 impl Watch<'_> {
     /// Replays a transfer in parts that each end with a watched word, so that its time is known.
     fn transfer(&mut self, card: &mut Card, event: &Event, transfer: Transfer, bytes: &[u8]) {
-        let (addresses, width) = (transfer.addresses(), transfer.width.bytes());
-        let offsets = writes::offsets_of(card, addresses.clone());
+        let width = transfer.width.bytes();
+        let offsets = writes::offsets_of(card, transfer.addresses());
         let mut progress = Progress::from(event.time);
-        // Offsets keep pace with addresses, to within the two bits that choose a plane.
-        let mut next = self.first_from(offsets.start, offsets.end);
-        let base = card.decode(addresses.start).map_or(0, |target| usize::from(target.offset));
-        while let Some(offset) = next {
-            let accesses =
-                ((offset + 3).saturating_sub(base) / width + 1).min(transfer.count.into());
-            let reached = if offset < base { transfer.count } else { accesses as u16 };
+        let base = card.decode(transfer.address).map_or(0, |target| usize::from(target.offset));
+        let descends = transfer.direction == Direction::CopyDown;
+        let mut watched: Vec<usize> =
+            successors(self.first_from(offsets.start, offsets.end), |&offset| {
+                self.first_from(offset + 1, offsets.end)
+            })
+            .collect();
+        if descends {
+            watched.reverse();
+        }
+        for offset in watched {
+            // Offsets keep pace with addresses, to within the two bits that choose a plane.
+            let distance = match descends {
+                false => offset.checked_sub(base),
+                true => (base + width + 2).checked_sub(offset).map(|far| far.saturating_sub(3)),
+            };
+            let accesses = distance.map_or(usize::MAX, |distance| (distance + 3) / width + 1);
+            let reached = accesses.min(transfer.count.into()) as u16;
             progress = Transfer { count: reached, ..transfer }.replay(
                 progress,
                 Nanos::NEVER,
@@ -86,7 +98,6 @@ impl Watch<'_> {
                 event,
                 (progress.now - transfer.pace.when(false)).max(event.time),
             );
-            next = self.first_from(offset + 1, offsets.end);
         }
         transfer.replay(progress, Nanos::NEVER, bytes, card, &mut ());
     }

@@ -136,7 +136,7 @@ impl Head {
     ) -> Option<Sweep> {
         // A long transfer is traced in parts, and no picture begins between them.
         let goes_on = matches!(event.action, Action::Transfer(transfer)
-            if std::mem::replace(&mut self.transfer_end, transfer.addresses().end) == transfer.address);
+            if std::mem::replace(&mut self.transfer_end, transfer.access(transfer.count.into()).0) == transfer.address);
         let (start, mut sweep) = ((!goes_on).then_some((position, event.time)), None);
         let mut follow = |head: &mut Self, (offset, bits, before): (u16, u32, u32), now: Nanos| {
             if by_sweeps {
@@ -157,8 +157,7 @@ impl Head {
                         progress.done..usize::from(transfer.count).min(progress.done + SLICE);
                     let mut pixels = [None; SLICE];
                     for (pixel, access) in pixels.iter_mut().zip(slice.clone()) {
-                        *pixel = self
-                            .pixel_at(transfer.address + (access * transfer.width.bytes()) as u32);
+                        *pixel = self.pixel_at(transfer.access(access).0);
                     }
                     let part = Transfer { count: slice.end as u16, ..transfer };
                     progress = part.replay(

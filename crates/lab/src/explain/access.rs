@@ -24,6 +24,7 @@ pub fn operation(event: &Event) -> String {
                 Direction::Write => "write",
                 Direction::Read => "read",
                 Direction::Copy => "copy to",
+                Direction::CopyDown => "copy down to",
             };
             let unit = match width {
                 Width::Byte => "byte",
@@ -69,12 +70,14 @@ pub fn meaning(event: &Event, card: &Card) -> String {
         Action::Write { address, width, .. } => memory_write(card, address, width.bytes() as u32),
         Action::Read { address, .. } => memory_read(card, address),
         Action::Transfer(transfer) => {
-            let written =
-                || memory_write(card, transfer.address, transfer.addresses().len() as u32);
+            let addresses = transfer.addresses();
+            let written = || memory_write(card, addresses.start, addresses.len() as u32);
             match transfer.direction {
                 Direction::Write => written(),
                 Direction::Read => memory_read(card, transfer.address),
-                Direction::Copy => format!("from {:05X}h to {}", transfer.source, written()),
+                Direction::Copy | Direction::CopyDown => {
+                    format!("from {:05X}h to {}", transfer.source, written())
+                }
             }
         }
         Action::Mark(mark) => marked(mark),

@@ -79,7 +79,8 @@ impl Places {
 }
 
 const WAITS: [Wait; 3] = [Wait::Halt, Wait::Timer, Wait::Key];
-const DIRECTIONS: [Direction; 3] = [Direction::Write, Direction::Read, Direction::Copy];
+const DIRECTIONS: [Direction; 4] =
+    [Direction::Write, Direction::Read, Direction::Copy, Direction::CopyDown];
 
 fn encode(action: Action) -> [u32; 4] {
     let sized = |kind: u32, width: Width| kind | (width as u32) << 4;

@@ -174,17 +174,16 @@ fn single_accesses(
     bytes: &[u8],
     card: &Card,
 ) -> [Option<Action>; 2] {
-    let (width, at) = (transfer.width, (number * transfer.width.bytes()) as u32);
+    let (width, (address, source)) = (transfer.width, transfer.access(number));
     let gather = |first: u32, byte: &dyn Fn(u32) -> u8| {
         (0..width as u32).fold(0, |value, n| value | u32::from(byte(first + n)) << (8 * n))
     };
     let peek = |address: u32| gather(address, &|address| card.peek(address));
-    let (address, source) = (transfer.address + at, transfer.source + at);
     let read = |address: u32| Some(Action::Read { address, width, value: peek(address) });
     let write = |value: u32| Some(Action::Write { address, width, value });
     match transfer.direction {
         Direction::Write => [None, write(gather(source, &|index| bytes[index as usize]))],
         Direction::Read => [read(address), None],
-        Direction::Copy => [read(source), write(peek(source))],
+        Direction::Copy | Direction::CopyDown => [read(source), write(peek(source))],
     }
 }

@@ -9,7 +9,7 @@ mod page;
 mod rule;
 mod rules;
 
-use retrace_machine::{Action, Direction, Event, Mark, Site, Transfer, Width};
+use retrace_machine::{Action, Direction, Event, Mark, Site, Width};
 use retrace_vga::{Card, Nanos, PortTarget, Span, StartLatch, Unit};
 
 use crate::handlers::Handlers;
@@ -167,32 +167,28 @@ impl Mistakes {
     #[inline]
     pub fn event(&mut self, event: &Event, card: &Card) {
         self.follow_beam(card);
-        let access = |address: u32, width: Width, count: u16, copy: bool| Access {
-            addresses: address..address + u32::from(count) * width as u32,
+        let single = |address: u32, width: Width| Access {
+            addresses: address..address + width as u32,
             width,
-            copy,
+            copy: false,
         };
         match event.action {
             Action::Out { port, width, value } => self.out(event, card, port, width, value),
             Action::Status(poll) => self.tell(Hook::Poll(poll), event, card),
-            Action::Read { address, width, .. } => {
-                self.read(event, card, &access(address, width, 1, false))
-            }
+            Action::Read { address, width, .. } => self.read(event, card, &single(address, width)),
             Action::Write { address, width, .. } => {
-                self.write(event, card, &access(address, width, 1, false))
+                self.write(event, card, &single(address, width))
             }
-            Action::Transfer(Transfer { address, source, count, width, direction, .. }) => {
-                match direction {
-                    Direction::Read => {
-                        self.read(event, card, &access(address, width, count, false))
-                    }
-                    Direction::Write => {
-                        self.write(event, card, &access(address, width, count, false))
-                    }
-                    Direction::Copy => {
-                        self.read(event, card, &access(source, width, count, true));
-                        self.write(event, card, &access(address, width, count, true));
-                    }
+            Action::Transfer(transfer) => {
+                let (sources, width) = (transfer.sources(), transfer.width);
+                let copy = sources.is_some();
+                if let Some(addresses) = sources {
+                    self.read(event, card, &Access { addresses, width, copy });
+                }
+                let access = Access { addresses: transfer.addresses(), width, copy };
+                match transfer.direction {
+                    Direction::Read => self.read(event, card, &access),
+                    _ => self.write(event, card, &access),
                 }
             }
             Action::Mark(Mark::Spend) | Action::In { .. } | Action::Edit(_) => {}

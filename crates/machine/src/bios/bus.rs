@@ -77,12 +77,16 @@ impl<'a> Bios<'a> {
 
     pub(super) fn write_far(&mut self, table: FarAddress, bytes: &[u8]) {
         for (index, &byte) in bytes.iter().enumerate() {
-            self.machine.write(self.site, byte_of(table, index), Width::Byte, byte.into());
+            self.write_byte(byte_of(table, index), byte);
         }
     }
 
     pub(super) fn read(&mut self, address: u32) -> u8 {
         self.machine.read(self.site, address, Width::Byte) as u8
+    }
+
+    pub(super) fn write_byte(&mut self, address: u32, byte: u8) {
+        self.machine.write(self.site, address, Width::Byte, byte.into());
     }
 
     pub(super) fn write(&mut self, address: u32, bytes: &[u8]) {

@@ -188,7 +188,7 @@ impl Bios<'_> {
             Layout::Text => {}
             Layout::Cga { .. } => self.merge(address, mask, colour << shift, colour & XOR != 0),
             Layout::Planar => self.paint_planes(address, mask, colour),
-            Layout::Linear => self.write(address, &[colour]),
+            Layout::Linear => self.write_byte(address, colour),
         }
     }
 

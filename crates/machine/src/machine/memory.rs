@@ -165,24 +165,7 @@ impl Machine {
     ) -> usize {
         let fitting = |to_room: usize, from_room: usize| count.min(to_room).min(from_room);
         if let count @ 1.. = fitting(room_in_video(to, width), room_in_video(from, width)) {
-            let pace = self.costs.copy(to, from, width);
-            let copy = Transfer {
-                address: to,
-                source: from,
-                count: 0,
-                width,
-                direction: Direction::Copy,
-                pace,
-            };
-            self.transfer(site, copy, count, |machine, transfer, limit| {
-                transfer.replay(
-                    machine.clock.now.into(),
-                    limit,
-                    &[],
-                    &mut machine.card,
-                    &mut machine.monitor,
-                )
-            })
+            self.copy_in_video(site, Direction::Copy, [to, from], width, count)
         } else if let count @ 1.. = fitting(room_in_video(to, width), room_in_ram(from, width)) {
             let pace = self.costs.move_with_ram(self.costs.write(to, width));
             let source =
@@ -199,13 +182,59 @@ impl Machine {
                 machine.ram[to as usize..][..bytes.len()].copy_from_slice(bytes);
                 done
             })
-        } else if count > 0 {
+        } else {
+            self.copy_first(site, [to, from], width, count)
+        }
+    }
+
+    /// The same with the direction flag set: each access is below the one before.
+    pub fn copy_run_down(
+        &mut self,
+        site: Site,
+        to: u32,
+        from: u32,
+        width: Width,
+        count: usize,
+    ) -> usize {
+        let room_below = |address: u32| match room_in_video(address, width) {
+            0 => 0,
+            _ => (address - VIDEO_MEMORY.start) as usize / width.bytes() + 1,
+        };
+        match count.min(room_below(to)).min(room_below(from)) {
+            0 => self.copy_first(site, [to, from], width, count),
+            count => self.copy_in_video(site, Direction::CopyDown, [to, from], width, count),
+        }
+    }
+
+    fn copy_first(
+        &mut self,
+        site: Site,
+        [to, from]: [u32; 2],
+        width: Width,
+        count: usize,
+    ) -> usize {
+        if count > 0 {
             let value = self.read(site, from, width);
             self.write(site, to, width, value);
-            1
-        } else {
-            0
         }
+        count.min(1)
+    }
+
+    #[inline]
+    fn copy_in_video(
+        &mut self,
+        site: Site,
+        direction: Direction,
+        [address, source]: [u32; 2],
+        width: Width,
+        count: usize,
+    ) -> usize {
+        let pace = self.costs.copy(address, source, width);
+        let copy = Transfer { address, source, count: 0, width, direction, pace };
+        self.transfer(site, copy, count, |machine, transfer, limit| {
+            let start = machine.clock.now.into();
+            transfer.replay(start, limit, &[], &mut machine.card, &mut machine.monitor)
+        })
     }
 
     #[inline]

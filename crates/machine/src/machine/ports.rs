@@ -122,27 +122,44 @@ impl Machine {
         between: u32,
         done: impl Fn(u8) -> bool,
     ) -> u8 {
+        self.poll_at_most(site, port, mask, between, u32::MAX, done).0
+    }
+
+    /// A [`poll`](Self::poll) that also ends after `most` reads, and says how many it made.
+    #[inline]
+    pub fn poll_at_most(
+        &mut self,
+        site: Site,
+        port: u16,
+        mask: u8,
+        between: u32,
+        most: u32,
+        done: impl Fn(u8) -> bool,
+    ) -> (u8, u32) {
         let (cost, gap) = (self.costs.port_in(Width::Byte), self.time_of(between));
         if !self.is_status(port) || mask & port::DIAGNOSTIC != 0 {
+            let mut reads = 0;
             loop {
                 let value = self.inp(site, port, Width::Byte) as u8;
-                if done(value & mask) || self.clock.now + gap >= self.horizon {
-                    return value;
+                reads += 1;
+                if done(value & mask) || self.clock.now + gap >= self.horizon || reads >= most {
+                    return (value, reads);
                 }
                 self.charge(gap);
             }
         }
 
         let (period, start) = (cost + gap, self.clock.now);
+        let end = self.horizon.min(start + period * most.into());
         let mut now = start;
         self.card.advance(now, &mut self.monitor);
         let first = self.card.beam_status(now);
         let (mut status, mut before, mut reads) = (first, first, 1);
-        while !done(status & mask) && now + period < self.horizon {
+        while !done(status & mask) && now + period < end {
             let change = self.card.next_status_change(now, mask);
-            let mut skipped = now.steps_before(change.min(self.horizon), period).max(1);
+            let mut skipped = now.steps_before(change.min(end), period).max(1);
             now += period * skipped;
-            if now >= self.horizon {
+            if now >= end {
                 std::hint::cold_path();
                 (now, skipped) = (now - period, skipped - 1);
             }
@@ -160,7 +177,7 @@ impl Machine {
         };
         self.note_status(site, start, poll, mask);
         self.clock.now = now + cost;
-        last
+        (last, reads)
     }
 
     /// Records status reads, joining them to the last record if they carry on its wait.

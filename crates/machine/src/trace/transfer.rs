@@ -7,7 +7,7 @@ use retrace_vga::{Card, Nanos, Run, Screen};
 use super::Width;
 use crate::Pace;
 
-/// Accesses at ascending addresses, each as soon as the bus allows.
+/// Accesses at consecutive addresses, each as soon as the bus allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Transfer {
     /// The first address written; for a [`Direction::Read`], read.
@@ -33,6 +33,8 @@ pub enum Direction {
     Read,
     /// Within display memory.
     Copy,
+    /// Within display memory, at descending addresses. The others ascend.
+    CopyDown,
 }
 
 /// How far a [`Transfer`] has got.
@@ -55,7 +57,36 @@ impl Transfer {
     /// The addresses written, or for a [`Direction::Read`], read.
     #[inline]
     pub fn addresses(&self) -> Range<u32> {
-        self.address..self.address + u32::from(self.count) * self.width as u32
+        self.extent_from(self.address)
+    }
+
+    /// The addresses read, if it is a copy.
+    #[inline]
+    pub fn sources(&self) -> Option<Range<u32>> {
+        matches!(self.direction, Direction::Copy | Direction::CopyDown)
+            .then(|| self.extent_from(self.source))
+    }
+
+    /// The address of an access, and its source. They count from 0.
+    #[inline]
+    pub fn access(&self, number: usize) -> (u32, u32) {
+        self.moved_by(number * self.width.bytes())
+    }
+
+    #[inline]
+    fn moved_by(&self, bytes: usize) -> (u32, u32) {
+        let descends = self.direction == Direction::CopyDown;
+        let distance = if descends { bytes.wrapping_neg() } else { bytes } as u32;
+        (self.address.wrapping_add(distance), self.source.wrapping_add(distance))
+    }
+
+    #[inline]
+    fn extent_from(&self, first: u32) -> Range<u32> {
+        let (width, bytes) = (self.width as u32, u32::from(self.count) * self.width as u32);
+        match self.direction {
+            Direction::CopyDown => (first + width).saturating_sub(bytes)..first + width,
+            _ => first..first + bytes,
+        }
     }
 
     /// Makes the accesses from `progress` on that come before `limit`. `bytes` are the trace's.
@@ -69,14 +100,14 @@ impl Transfer {
         screen: &mut dyn Screen,
     ) -> Progress {
         self.in_steady_runs(progress, limit, card, screen, |card, run, part, screen| {
-            let (address, source) =
-                (self.address + part.start as u32, self.source as usize + part.start);
+            let ((address, source), len) = (self.moved_by(part.start), part.len());
             match self.direction {
                 Direction::Write => {
-                    card.write_run(run, address, &bytes[source..source + part.len()], screen)
+                    card.write_run(run, address, &bytes[source as usize..][..len], screen)
                 }
-                Direction::Copy => card.copy_run(run, address, source as u32, part.len(), screen),
-                Direction::Read => read_each(card, run, address, part.len(), screen, |_, _| {}),
+                Direction::Copy => card.copy_run(run, address, source, len, screen),
+                Direction::CopyDown => card.copy_run_down(run, address, source, len, screen),
+                Direction::Read => read_each(card, run, address, len, screen, |_, _| {}),
             }
         })
     }

@@ -3,6 +3,7 @@
 mod access;
 mod line;
 mod ports;
+mod runs;
 mod scan;
 #[cfg(feature = "serde")]
 mod snapshot;
@@ -13,10 +14,10 @@ use crate::data_path::{Decoder, Logic};
 use crate::memory::Memory;
 use crate::output::Colours;
 use crate::{Config, Dac, DacPort, Nanos, Planes, Registers, Target, Timing, Vertical};
-pub use access::Run;
 pub(crate) use line::InFlight;
 use line::Line;
 pub use ports::{Indices, PortTarget};
+pub use runs::Run;
 use scan::Watch;
 
 /// An IBM VGA with 256 KB.

@@ -253,8 +253,8 @@ impl Card {
         screen: &mut dyn Screen,
     ) {
         self.advance(now, screen);
-        // Programs write these two for every pixel.
-        if register == MAP_MASK {
+        // Programs write these two for every pixel. In text, Map Mask also guards the glyphs.
+        if register == MAP_MASK && self.registers.is(GRAPHICS) {
             self.registers.set(MAP_MASK, value);
             self.decoder.take_map_mask(&self.registers);
         } else if register == BIT_MASK {

@@ -19,7 +19,7 @@ pub(super) struct Watch {
     pub display_end: Nanos,
     /// The same, but also the past while the screen is off.
     pub fetch_end: Nanos,
-    /// The plane offsets that the unscanned part of this line may read.
+    /// The plane offsets at which a write may change the unscanned part of this line.
     pub offsets: Range<usize>,
     /// Whether a memory access during the display makes CGA snow.
     pub snowing: bool,
@@ -159,7 +159,7 @@ impl Card {
         self.watch.offsets = if self.watch.snowing {
             0..PLANE_SIZE
         } else if self.vertical.display && !unscanned.is_empty() {
-            Shifter { card: self }.offsets_read(&self.line.cells_of(&unscanned))
+            Shifter { card: self }.offsets_exposed(&self.line.cells_of(&unscanned))
         } else {
             0..0
         };

@@ -145,7 +145,7 @@ impl Screen for Monitor {
         let key = span.line_key().filter(|_| dots.end >= width);
         let holds = |drawn: Drawn| {
             drawn.is_some_and(|(drawn, serial)| {
-                Some(drawn) == key && !memory.written_since(serial, || span.offsets_read())
+                Some(drawn) == key && !memory.written_since(serial, || span.offsets_exposed())
             })
         };
         if holds(rows[y]) {

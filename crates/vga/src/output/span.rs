@@ -128,6 +128,12 @@ impl<'a> Span<'a> {
         self.picture().map_or(0..0, |picture| self.shifter().offsets_read(&picture.cells()))
     }
 
+    /// Those at which a write may change it, as long as its [key](Self::line_key) stays the same.
+    #[inline]
+    pub(super) fn offsets_exposed(&self) -> Range<usize> {
+        self.picture().map_or(0..0, |picture| self.shifter().offsets_exposed(&picture.cells()))
+    }
+
     /// The plane offset fetched for each character clock of the span's picture.
     pub fn fetches(&self) -> impl Iterator<Item = u16> + 'a {
         let shifter = self.shifter();

@@ -39,6 +39,8 @@ pub enum Action {
     WriteWide(Place, usize, u32),
     WriteRun(Pace, Place, Vec<u8>),
     CopyRun(Pace, Place, Place, usize),
+    /// So many accesses, to a place from so many bytes above it; true if they descend.
+    Scroll(Pace, Place, i32, usize, bool),
     /// These two must change nothing.
     CatchUp,
     SaveAndRestore,
@@ -121,6 +123,8 @@ pub fn memory_accesses() -> impl Strategy<Value = Action> {
             .prop_map(|(pace, place, bytes)| Action::WriteRun(pace, place, bytes)),
         2 => (paces(), places(), places(), 0..120_usize)
             .prop_map(|(pace, to, from, len)| Action::CopyRun(pace, to, from, len)),
+        3 => (paces(), places(), prop_oneof![-6..6, -700..700], 0..90_usize, any::<bool>())
+            .prop_map(|(pace, to, by, count, down)| Action::Scroll(pace, to, by, count, down)),
     ]
 }
 

@@ -143,6 +143,19 @@ impl Twins {
                     part.zip(bytes).for_each(|(n, byte)| model.write(to + n, byte));
                 });
             }
+            Action::Scroll(pace, place, by, count, down) => {
+                let (to, len) = (address(&self.model, place), count * pace.width);
+                let from = to.wrapping_add_signed(by);
+                let copy = if down { Card::copy_run_down } else { Card::copy_run };
+                copy(&mut self.card, run(now, pace), to, from, len, screen);
+                self.each_access(pace, len, |model, part| {
+                    let at =
+                        |first: u32| if down { first - part.start } else { first + part.start };
+                    let read = (at(from)..).take(pace.width).map(|address| model.read(address));
+                    let bytes: Vec<u8> = read.collect();
+                    (at(to)..).zip(bytes).for_each(|(address, byte)| model.write(address, byte));
+                });
+            }
             Action::CatchUp => self.card.catch_up(now, screen),
             Action::SaveAndRestore => {
                 let saved = postcard::to_stdvec(&self.card).unwrap();
