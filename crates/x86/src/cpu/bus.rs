@@ -95,20 +95,35 @@ impl Bus<'_> {
         Ok(())
     }
 
-    #[inline(never)]
-    pub fn load(mut self, segment: Reg, offset: u32, width: Width) -> Result<u32, Fault> {
-        self.address(segment, offset, width).map(|address| self.read(address, width))
+    #[inline(always)]
+    pub fn load(self, segment: Reg, offset: u32, width: Width) -> Result<u32, Fault> {
+        #[inline(never)]
+        fn sized<const BYTES: usize>(
+            cpu: &mut Cpu,
+            machine: &mut Machine,
+            op: &Op,
+            segment: Reg,
+            offset: u32,
+        ) -> Result<u32, Fault> {
+            Bus { cpu, machine, op }.load_mostly_from_card(segment, offset, Width::of(BYTES))
+        }
+        by_width!(width, sized(self.cpu, self.machine, self.op, segment, offset))
     }
 
-    #[inline(never)]
-    pub fn store(
-        mut self,
-        segment: Reg,
-        offset: u32,
-        width: Width,
-        value: u32,
-    ) -> Result<(), Fault> {
-        self.address(segment, offset, width).map(|address| self.write(address, width, value))
+    #[inline(always)]
+    pub fn store(self, segment: Reg, offset: u32, width: Width, value: u32) -> Result<(), Fault> {
+        #[inline(never)]
+        fn sized<const BYTES: usize>(
+            cpu: &mut Cpu,
+            machine: &mut Machine,
+            op: &Op,
+            segment: Reg,
+            offset: u32,
+            value: u32,
+        ) -> Result<(), Fault> {
+            Bus { cpu, machine, op }.store_mostly_to_card(segment, offset, Width::of(BYTES), value)
+        }
+        by_width!(width, sized(self.cpu, self.machine, self.op, segment, offset, value))
     }
 
     #[inline(always)]
@@ -128,7 +143,8 @@ impl Bus<'_> {
             offset: u32,
             width: Width,
         ) -> Result<u32, Fault> {
-            Bus { cpu, machine, op }.load(segment, offset, width)
+            let mut bus = Bus { cpu, machine, op };
+            bus.address(segment, offset, width).map(|address| bus.read(address, width))
         }
         match self.on_card(segment, offset, width) {
             Some(address) => Ok(self.read_card(address, width)),
@@ -154,7 +170,8 @@ impl Bus<'_> {
             width: Width,
             value: u32,
         ) -> Result<(), Fault> {
-            Bus { cpu, machine, op }.store(segment, offset, width, value)
+            let mut bus = Bus { cpu, machine, op };
+            bus.address(segment, offset, width).map(|address| bus.write(address, width, value))
         }
         let Some(address) = self.on_card(segment, offset, width) else {
             return elsewhere(self.cpu, self.machine, self.op, (segment, offset), width, value);
@@ -307,6 +324,7 @@ impl Bus<'_> {
     }
 
     /// Ends the run at the end of this block if the flags now ask for an interrupt or a trap.
+    #[inline(always)]
     pub fn heed_interrupts(&mut self) {
         let enabled = self.cpu.control & flags::INTERRUPT != 0;
         if self.cpu.control & flags::TRAP != 0

@@ -15,7 +15,7 @@ use super::{Cpu, Exit};
 pub enum Reach {
     /// Plain RAM. It gives up on anything else.
     Ram,
-    /// Anything, and the card quickly.
+    /// Anything, with the card's code in line.
     Card,
     Anything,
 }
@@ -257,19 +257,25 @@ impl<'a> Exec<'a> {
         Ok(values)
     }
 
-    /// Enters the handler of `vector`, which will return to `resume`. Gives the handler's IP.
-    pub fn interrupt(&mut self, vector: u8, resume: u16) -> u16 {
+    /// Enters the handler of `vector`, which will return to `resume`. Gives the handler's IP. Only
+    /// the direct path can fail.
+    #[inline(always)]
+    pub fn interrupt(&mut self, vector: u8, resume: u16) -> Result<u16, Fault> {
         let handler =
             FarAddress::unpack(Width::Dword.get(&self.machine.ram[..], 4 * usize::from(vector)));
+        let mut top = self.cpu.stack();
         for value in [self.cpu.flags_word(), self.cpu.registers.word(CS), resume] {
-            // A real CPU shuts down if these pushes fault. Here they go through.
-            self.cpu.registers.add(SP, Width::Word, -2);
-            let address = self.cpu.stack().linear();
-            self.bus().write(address, Width::Word, value.into());
+            top.offset = top.offset.wrapping_sub(2);
+            match self.reach {
+                Reach::Ram => self.store(SS, top.offset.into(), Width::Word, value.into())?,
+                // A real CPU shuts down if these pushes fault. Here they go through.
+                _ => self.bus().write(top.linear(), Width::Word, value.into()),
+            }
         }
+        self.cpu.registers.set_word(SP, top.offset);
         self.cpu.control &= !(flags::INTERRUPT | flags::TRAP);
         self.cpu.registers.set_word(CS, handler.segment);
-        handler.offset
+        Ok(handler.offset)
     }
 
     /// Stops the CPU after this instruction, for its owner to act.

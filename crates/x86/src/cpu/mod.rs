@@ -165,7 +165,7 @@ impl Cpu {
 
     /// Enters a handler, as an exception between two instructions does.
     pub fn trap(&mut self, machine: &mut Machine, vector: u8) {
-        self.ip = self.between_blocks(machine, |x| x.interrupt(vector, x.op.ip));
+        self.ip = self.between_blocks(machine, |x| x.interrupt(vector, x.op.ip).unwrap_or(x.op.ip));
         if machine.is_recording() {
             self.calls.enter(None, self.stack());
         }

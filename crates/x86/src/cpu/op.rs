@@ -5,7 +5,7 @@
 //! are also compiled once for each form, with the form a constant: the *direct* path, which
 //! reaches registers and plain RAM only. When it meets anything else (the card, code, a segment's
 //! end), it gives up before it has changed a register, and the general path runs the instruction.
-//! For the few instructions that programs draw with, that path too is compiled for each form.
+//! For the instructions that programs draw with, that path too is compiled for each form.
 //!
 //! A handler ends by calling the next, which an optimised build turns into a jump.
 
@@ -142,8 +142,10 @@ pub type Handler = fn(&mut Cpu, &mut Machine, &Code, &[Op]);
 
 /// An instruction as a type, so that it can be compiled into its direct handlers.
 pub trait Inlined {
-    /// Whether programs draw with it, so that it deserves handlers that reach the card too.
-    const DRAWS: bool = false;
+    /// If programs draw with it, it deserves handlers that get at the card too. This is their reach.
+    const DRAWS: Option<Reach> = None;
+    /// The instruction without any jump that has been fused to it.
+    type Alone: Inlined;
     /// The condition of the jump in the next op, if its handlers take that too.
     const JUMP: Option<u8> = None;
     fn execute(x: &mut Exec) -> Outcome;
@@ -183,8 +185,9 @@ pub fn run_direct<
         Ok(Flow::Branch) => branch(cpu, machine, code, op),
         Err(_) => {
             cold_path();
-            if const { I::DRAWS && (SRC == MEMORY || !matches!(DST, REGISTER | HIGH)) } {
-                run_drawing::<I, BYTES, DST, SRC>(cpu, machine, code, ops)
+            if const { I::Alone::DRAWS.is_some() && (SRC == MEMORY || !matches!(DST, REGISTER | HIGH)) }
+            {
+                run_drawing::<I::Alone, BYTES, DST, SRC>(cpu, machine, code, ops)
             } else {
                 run_general(cpu, machine, code, ops)
             }
@@ -226,8 +229,8 @@ fn run_drawing<I: Inlined, const BYTES: usize, const DST: usize, const SRC: usiz
     ops: &[Op],
 ) {
     let [op, next, ..] = ops else { return cold_path() };
-    match I::execute(&mut Exec::new(cpu, machine, op, Form::of(BYTES, DST, SRC), Reach::Card, true))
-    {
+    let (form, reach) = (Form::of(BYTES, DST, SRC), I::DRAWS.unwrap_or(Reach::Anything));
+    match I::execute(&mut Exec::new(cpu, machine, op, form, reach, true)) {
         Ok(_) if cpu.watch.tripped() => jump(cpu, machine, code, op, op.next_ip()),
         Ok(_) => (next.run)(cpu, machine, code, &ops[1..]),
         Err(_) => run_general(cpu, machine, code, ops),
@@ -254,7 +257,7 @@ pub fn execute(cpu: &mut Cpu, machine: &mut Machine, op: &Op) -> Option<u16> {
         Ok(Flow::Next) => x.cpu.watch.tripped().then_some(op.next_ip()),
         Ok(Flow::Jump(ip)) => Some(ip),
         Ok(Flow::Branch) => Some(op.immediate.get() as u16),
-        Err(Fault(vector)) => Some(x.interrupt(vector, op.ip)),
+        Err(Fault(vector)) => x.interrupt(vector, op.ip).ok(),
     }
 }
 

@@ -5,6 +5,7 @@ mod control_blocks;
 mod files;
 mod loading;
 mod mouse;
+mod repeats;
 mod running;
 mod services;
 mod strings;

@@ -54,12 +54,67 @@ fn a_skipped_status_wait_ends_on_the_same_read() {
     ];
     for (test, jumps) in tests {
         // Each filler takes six clocks. With the first the loop is recognised as it is decoded, with
-        // the second only as it runs, and with the third, which counts, never.
+        // the second only as it runs, and with the third, which counts by three, never.
         let nops = signals(&trace(&status_waits(&[0x90, 0x90], test, jumps)));
         let clds = signals(&trace(&status_waits(&[0xFC, 0xFC], test, jumps)));
         let incs = signals(&trace(&status_waits(&[0x46, 0x46, 0x46], test, jumps)));
         assert!(incs.len() >= 7);
         assert!(nops == incs && clds == incs, "{test:02X?}");
+    }
+}
+
+/// When the program wrote to port 80h, and what.
+fn reports(image: &[u8]) -> Vec<(Nanos, u32)> {
+    let report = |event: Event| match event.action {
+        Action::Out { port: 0x80, value, .. } => Some((event.time, value)),
+        _ => None,
+    };
+    trace(image).into_iter().filter_map(report).collect()
+}
+
+/// cli / mov dx, 3DAh / again: body / out 80h, ax / jmp again
+fn reporting(body: &[u8]) -> Vec<u8> {
+    [&[0xFA, 0xBA, 0xDA, 0x03], body, &[0xE7, 0x80, 0xEB, (body.len() as u8 + 4).wrapping_neg()]]
+        .concat()
+}
+
+#[test]
+fn a_skipped_wait_counts_its_rounds() {
+    // The first loop of each pair is skipped. The second is run, and takes the same clocks.
+    let (nops, moves) = ([0x90, 0x90], [0x89, 0xFF, 0x89, 0xFF, 0x89, 0xFF]);
+    // `before` / in al, dx / `after` / filler / test al, 8 / `jump` back
+    let wait = |before: &[u8], after: &[u8], filler: &[u8], jump: u8| {
+        let body = [before, &[0xEC], after, filler, &[0xA8, 8, jump]].concat();
+        [&body[..], &[(body.len() as u8 + 1).wrapping_neg()]].concat()
+    };
+    let programs = |filler: &[u8]| {
+        let (leave, result) = (wait(&[], &[], filler, 0x75), |reg: u8| vec![0x89, 0xC0 | reg << 3]);
+        [
+            [leave.clone(), wait(&[0x43], &[], filler, 0x74), result(3)], // inc bx
+            [leave.clone(), wait(&[], &[0x66, 0x4E], filler, 0x74), result(6)], // dec esi
+            [leave, wait(&[], &[], filler, 0xE1), result(1)],             // loopz
+            [vec![0xB9, 0xE8, 3], wait(&[], &[], filler, 0xE1), result(1)], // from CX = 1000
+        ]
+        .map(|parts| reports(&reporting(&parts.concat())))
+    };
+    let skipped = programs(&nops);
+    assert!(skipped.iter().all(|reports| reports.len() >= 7));
+    assert_eq!(skipped, programs(&moves));
+}
+
+#[test]
+fn a_skipped_delay_takes_its_time() {
+    // On a 386 a round of LOOP takes 13 clocks, and one of DEC and JNZ 11. At 50 MHz each is 20 ns.
+    for (delay, clocks) in [(&[0xE2, 0xFE][..], 13), (&[0x49, 0x75, 0xFD], 11)] {
+        let period = |count: u16| {
+            // mov cx, count / delay / mov ax, cx
+            let body = [&[0xB9][..], &count.to_le_bytes(), delay, &[0x89, 0xC8]].concat();
+            let reports = reports(&reporting(&body));
+            assert!(reports.iter().all(|&(_, left)| left == 0));
+            reports[3].0 - reports[2].0
+        };
+        assert_eq!(period(30_001) - period(1), Nanos(30_000 * clocks * 20));
+        assert_eq!(period(0) - period(1), Nanos(65_535 * clocks * 20));
     }
 }
 

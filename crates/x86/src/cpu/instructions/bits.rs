@@ -7,7 +7,8 @@ use crate::cpu::registers::AX;
 use crate::cpu::width::Operand;
 
 /// Copies a bit to the carry, then stores `change(operand, bit)` if that gives a value.
-fn bit_test(x: &mut Exec, change: fn(u32, u32) -> Option<u32>) -> Outcome {
+#[inline(always)]
+fn bit_test(x: &mut Exec, change: impl Fn(u32, u32) -> Option<u32>) -> Outcome {
     let (width, number) = (x.width(), x.src()?);
     let bit = 1 << (number & (width.bits() - 1));
     // A number in a register reaches any bit of memory round the operand.
@@ -26,41 +27,50 @@ fn bit_test(x: &mut Exec, change: fn(u32, u32) -> Option<u32>) -> Outcome {
     Ok(Flow::Next)
 }
 
+#[inline(always)]
 pub fn bt(x: &mut Exec) -> Outcome {
     bit_test(x, |_, _| None)
 }
 
+#[inline(always)]
 pub fn bts(x: &mut Exec) -> Outcome {
     bit_test(x, |value, bit| Some(value | bit))
 }
 
+#[inline(always)]
 pub fn btr(x: &mut Exec) -> Outcome {
     bit_test(x, |value, bit| Some(value & !bit))
 }
 
+#[inline(always)]
 pub fn btc(x: &mut Exec) -> Outcome {
     bit_test(x, |value, bit| Some(value ^ bit))
 }
 
-fn bit_scan(x: &mut Exec, find: fn(u32) -> u32) -> Outcome {
+#[inline(always)]
+fn bit_scan(x: &mut Exec, find: impl Fn(u32) -> u32) -> Outcome {
     let value = x.src()?;
     x.cpu.flags.assign(flags::ZERO, value == 0);
     if value == 0 { Ok(Flow::Next) } else { x.set_dst(find(value)) }
 }
 
+#[inline(always)]
 pub fn bsf(x: &mut Exec) -> Outcome {
     bit_scan(x, u32::trailing_zeros)
 }
 
+#[inline(always)]
 pub fn bsr(x: &mut Exec) -> Outcome {
     bit_scan(x, u32::ilog2)
 }
 
 /// SETcc. The immediate is the condition.
+#[inline(always)]
 pub fn set_if(x: &mut Exec) -> Outcome {
     x.set_dst(x.cpu.flags.satisfy(x.immediate() as u8).into())
 }
 
+#[inline(always)]
 pub fn salc(x: &mut Exec) -> Outcome {
     x.cpu.registers.set_byte(AX, if x.cpu.flags.carry { 0xFF } else { 0 });
     Ok(Flow::Next)
@@ -86,23 +96,27 @@ pub fn clear_control<const FLAG: u16>(x: &mut Exec) -> Outcome {
     Ok(Flow::Next)
 }
 
+#[inline(always)]
 pub fn std(x: &mut Exec) -> Outcome {
     x.cpu.control |= flags::DIRECTION;
     Ok(Flow::Next)
 }
 
 /// The block ends one instruction later, which is when a waiting interrupt may be taken.
+#[inline(always)]
 pub fn sti(x: &mut Exec) -> Outcome {
     x.cpu.control |= flags::INTERRUPT;
     x.bus().heed_interrupts();
     Ok(Flow::Next)
 }
 
+#[inline(always)]
 pub fn lahf(x: &mut Exec) -> Outcome {
     x.cpu.registers.set_high(AX, x.cpu.flags_word() as u8);
     Ok(Flow::Next)
 }
 
+#[inline(always)]
 pub fn sahf(x: &mut Exec) -> Outcome {
     let overflow = x.cpu.flags.overflow;
     x.cpu.flags = Flags::from_bits(x.cpu.registers.high(AX).into());
@@ -110,10 +124,12 @@ pub fn sahf(x: &mut Exec) -> Outcome {
     Ok(Flow::Next)
 }
 
+#[inline(always)]
 pub fn pushf(x: &mut Exec) -> Outcome {
     x.push([x.cpu.flags_word().into()])
 }
 
+#[inline(always)]
 pub fn popf(x: &mut Exec) -> Outcome {
     let [word] = x.pop()?;
     x.cpu.set_flags_word(word as u16);

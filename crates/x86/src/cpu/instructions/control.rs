@@ -35,6 +35,18 @@ pub fn loop_(x: &mut Exec) -> Outcome {
     branch(count != 0)
 }
 
+/// Skips the rounds of a loop that only counts the destination down, all but the last that there is
+/// time for. The immediate is the clocks of each.
+#[inline(always)]
+pub fn skip_countdown(x: &mut Exec) -> Outcome {
+    let count = x.get(x.op.dst);
+    let affordable = (x.cpu.budget.after(x.op) - 1).max(0) as u32 / x.immediate();
+    let rounds = affordable.min(count.wrapping_sub(1) & x.width().mask());
+    x.set(x.op.dst, count.wrapping_sub(rounds));
+    x.cpu.budget.charge((rounds * x.immediate()) as i32);
+    Ok(Flow::Next)
+}
+
 /// LOOPE and LOOPNE.
 #[inline(always)]
 pub fn loop_while<const ZERO: bool>(x: &mut Exec) -> Outcome {
@@ -116,6 +128,7 @@ pub fn ret_far(x: &mut Exec) -> Outcome {
     go_far(x, FarAddress::new(cs as u16, ip as u16))
 }
 
+#[inline(always)]
 pub fn iret(x: &mut Exec) -> Outcome {
     let [ip, cs, flags] = x.pop()?;
     release(x);
@@ -127,9 +140,10 @@ pub fn iret(x: &mut Exec) -> Outcome {
     go_far(x, FarAddress::new(cs as u16, ip as u16))
 }
 
+#[inline(always)]
 pub fn int(x: &mut Exec) -> Outcome {
     let segment = x.cpu.registers.word(CS);
-    let ip = x.interrupt(x.immediate() as u8, x.op.next_ip());
+    let ip = x.interrupt(x.immediate() as u8, x.op.next_ip())?;
     note_call(x, segment);
     Ok(Flow::Jump(ip))
 }

@@ -52,6 +52,7 @@ pub fn xchg(x: &mut Exec) -> Outcome {
     x.write(x.form.src, x.op.src, old)
 }
 
+#[inline(always)]
 pub fn bswap(x: &mut Exec) -> Outcome {
     x.set_dst(x.get(x.op.dst).swap_bytes())
 }
@@ -126,7 +127,18 @@ pub fn popa(x: &mut Exec) -> Outcome {
 }
 
 pub fn enter(x: &mut Exec) -> Outcome {
-    let (width, levels) = (x.width(), x.op.displacement.get() as u16 & 31);
+    enter_at(x, x.op.displacement.get() as u16 & 31)
+}
+
+/// ENTER as compilers use it. With one push, it can give up before it has changed a register.
+#[inline(always)]
+pub fn enter_unnested(x: &mut Exec) -> Outcome {
+    enter_at(x, 0)
+}
+
+#[inline(always)]
+fn enter_at(x: &mut Exec, levels: u16) -> Outcome {
+    let width = x.width();
     x.push([x.get(BP)])?;
     let frame = x.cpu.registers.word(SP);
     for level in 1..levels {

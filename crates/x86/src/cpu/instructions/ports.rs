@@ -5,8 +5,8 @@ use retrace_machine::{Machine, Width};
 use crate::cpu::Cpu;
 use crate::cpu::bus::Bus;
 use crate::cpu::exec::Exec;
-use crate::cpu::op::{Flow, Op, Outcome};
-use crate::cpu::registers::{AX, DX};
+use crate::cpu::op::{Fault, Flow, Op, Outcome};
+use crate::cpu::registers::{AX, CX, DX};
 
 /// The operand is DX and an immediate of 0, or an immediate and the register that is always 0.
 #[inline(always)]
@@ -61,17 +61,40 @@ impl Until {
 /// or the last before the horizon. The source operand is the mask.
 #[inline(always)]
 pub fn poll(x: &mut Exec) -> Outcome {
+    skip_rounds(x, u32::MAX).map(|_| Flow::Next)
+}
+
+/// The same in a loop that adds `STEP` to the destination register each time round.
+#[inline(always)]
+pub fn poll_counting<const STEP: i32>(x: &mut Exec) -> Outcome {
+    let rounds = skip_rounds(x, u32::MAX)?;
+    x.cpu.registers.add(x.op.dst, x.op.form.width, STEP * rounds as i32);
+    Ok(Flow::Next)
+}
+
+/// The same in a loop that LOOPE or LOOPNE closes, and so gives up when CX runs out.
+#[inline(always)]
+pub fn poll_with_time_out(x: &mut Exec) -> Outcome {
+    let rounds = skip_rounds(x, x.cpu.registers.word(CX).wrapping_sub(1).into())?;
+    x.cpu.registers.add(CX, Width::Word, -(rounds as i32));
+    Ok(Flow::Next)
+}
+
+/// Skips up to `most` rounds of a polling loop, and says how many. Then it reads AL.
+#[inline(always)]
+fn skip_rounds(x: &mut Exec, most: u32) -> Result<u32, Fault> {
     // Out of line, since what it keeps on the stack would stop the handler ending in a jump.
     #[inline(never)]
-    fn read(cpu: &mut Cpu, machine: &mut Machine, op: &Op, mask: u8) -> u8 {
+    fn read(cpu: &mut Cpu, machine: &mut Machine, op: &Op, mask: u8, most: u32) -> (u8, u32) {
         let port = cpu.registers.word(DX);
         let Until { value, equal, between } = Until::unpack(op.displacement.get());
+        let done = |bits: u8| (bits == value) == equal;
         Bus { cpu, machine, op }.access(|machine, site| {
-            machine.poll(site, port, mask, between.into(), |bits| (bits == value) == equal)
+            machine.poll_at_most(site, port, mask, between.into(), most, done)
         })
     }
     let mask = x.read(x.op.form.src, x.op.src, Width::Byte)?;
-    let last = read(x.cpu, x.machine, x.op, mask as u8);
+    let (last, reads) = read(x.cpu, x.machine, x.op, mask as u8, most.saturating_add(1));
     x.cpu.registers.set_byte(AX, last);
-    Ok(Flow::Next)
+    Ok(reads - 1)
 }

@@ -3,6 +3,8 @@
 //! A repeated one moves as many elements at a time as it can. It stops when the CPU's time is up,
 //! with IP still at itself, just as a real one does for an interrupt.
 
+use std::ops::Range;
+
 use retrace_machine::{VIDEO_MEMORY, Width};
 
 use crate::cpu::exec::Exec;
@@ -129,34 +131,83 @@ pub fn rep_outs(x: &mut Exec) -> Outcome {
 
 /// REPE CMPS, or REPNE.
 pub fn rep_cmps<const EQUAL: bool>(x: &mut Exec) -> Outcome {
-    repeat(x, |x, _| one(x, cmps), |x| x.cpu.flags.zero() == EQUAL)
+    let some = |x: &mut Exec, count: u32| {
+        let passed = match (in_ram(x, x.op.segment, SI), in_ram(x, ES, DI)) {
+            (Some(a), Some(b)) => pass_over(x, count.min(a.elements).min(b.elements), |n| {
+                (a.element(x, n) == b.element(x, n)) == EQUAL
+            }),
+            _ => 0,
+        };
+        step(x, [SI, DI], passed)?;
+        Ok(charge(x, passed)? + one(x, cmps)?)
+    };
+    repeat(x, some, |x| x.cpu.flags.zero() == EQUAL)
 }
 
 /// REPE SCAS, or REPNE.
 pub fn rep_scas<const EQUAL: bool>(x: &mut Exec) -> Outcome {
-    repeat(x, |x, _| one(x, scas), |x| x.cpu.flags.zero() == EQUAL)
+    let some = |x: &mut Exec, count: u32| {
+        let (sought, within) = (x.get(AX), in_ram(x, ES, DI));
+        let passed = within.map_or(0, |within| {
+            pass_over(x, count.min(within.elements), |n| (within.element(x, n) == sought) == EQUAL)
+        });
+        step(x, [DI], passed)?;
+        Ok(charge(x, passed)? + one(x, scas)?)
+    };
+    repeat(x, some, |x| x.cpu.flags.zero() == EQUAL)
+}
+
+/// How many elements a search `goes_on` past. It leaves at least one of `count`, to set the flags.
+#[inline(always)]
+fn pass_over(x: &Exec, count: u32, goes_on: impl Fn(u32) -> bool) -> u32 {
+    let last = affordable(x, count) - 1;
+    (0..last).find(|&n| !goes_on(n)).unwrap_or(last)
 }
 
 /// Elements that follow one another in one kind of memory.
 #[derive(Clone, Copy)]
 struct Stretch {
+    /// Of the first.
     address: u32,
     elements: u32,
+    descends: bool,
     on_card: bool,
 }
 
-/// The stretch that ascends from `segment:pointer`, if there is one.
+impl Stretch {
+    #[inline(always)]
+    fn element(self, x: &Exec, number: u32) -> u32 {
+        let distance = number * x.width().size();
+        let address = if self.descends { self.address - distance } else { self.address + distance };
+        x.width().get(&x.machine.ram[..], address as usize)
+    }
+
+    /// The addresses of the first `count` elements.
+    #[inline(always)]
+    fn bytes(self, count: u32, width: Width) -> Range<usize> {
+        let (first, len) = (self.address as usize, count as usize * width.bytes());
+        let start = if self.descends { first + width.bytes() - len } else { first };
+        start..start + len
+    }
+}
+
+/// The stretch that begins at `segment:pointer`, if there is one.
 #[inline(always)]
 fn stretch(x: &Exec, segment: Reg, pointer: Reg) -> Option<Stretch> {
     let offset = x.pointer(pointer);
     let address = x.cpu.registers.base(segment).wrapping_add(offset);
-    let on_card = address >= VIDEO_MEMORY.start;
-    let end = if on_card { VIDEO_MEMORY.end } else { VIDEO_MEMORY.start };
-    let bytes = end.saturating_sub(address).min(0x1_0000u32.saturating_sub(offset));
-    let elements = bytes >> x.width().size().trailing_zeros();
-    let usable =
-        elements > 0 && x.cpu.control & DIRECTION == 0 && (x.cpu.board.devices || !on_card);
-    usable.then_some(Stretch { address, elements, on_card })
+    let (on_card, descends) = (address >= VIDEO_MEMORY.start, x.cpu.control & DIRECTION != 0);
+    let memory = if on_card { VIDEO_MEMORY } else { 0..VIDEO_MEMORY.start };
+    let whole = |bytes: u32| bytes >> x.width().size().trailing_zeros();
+    let above = whole(memory.end.saturating_sub(address).min(0x1_0000u32.saturating_sub(offset)));
+    let elements = if descends { whole(offset.min(address - memory.start)) + 1 } else { above };
+    let usable = above > 0 && (x.cpu.board.devices || !on_card);
+    usable.then_some(Stretch { address, elements, descends, on_card })
+}
+
+#[inline(always)]
+fn in_ram(x: &Exec, segment: Reg, pointer: Reg) -> Option<Stretch> {
+    stretch(x, segment, pointer).filter(|stretch| !stretch.on_card)
 }
 
 /// As many of `count` elements in RAM as there is time for.
@@ -166,16 +217,14 @@ fn affordable(x: &Exec, count: u32) -> u32 {
     if count * x.immediate() <= left { count } else { left / x.immediate() + 1 }
 }
 
-fn bytes(address: u32, elements: u32, width: Width) -> std::ops::Range<usize> {
-    address as usize..(address + elements * width.size()) as usize
-}
-
 pub fn rep_stos(x: &mut Exec) -> Outcome {
     repeat(x, fill, |_| true)
 }
 
 fn fill(x: &mut Exec, count: u32) -> Result<u32, Fault> {
-    let Some(to) = stretch(x, ES, DI) else { return one(x, stos) };
+    let Some(to) = stretch(x, ES, DI).filter(|to| !(to.descends && to.on_card)) else {
+        return one(x, stos);
+    };
     let (count, width, value) = (count.min(to.elements), x.width(), x.get(AX));
     let all = value.to_le_bytes();
     let pattern = &all[..width.bytes()];
@@ -186,7 +235,7 @@ fn fill(x: &mut Exec, count: u32) -> Result<u32, Fault> {
         }) as u32
     } else {
         let count = affordable(x, count);
-        let range = bytes(to.address, count, width);
+        let range = to.bytes(count, width);
         let ram = &mut x.machine.ram[range.clone()];
         match *pattern {
             [byte] => ram.fill(byte),
@@ -210,18 +259,20 @@ fn copy(x: &mut Exec, count: u32) -> Result<u32, Fault> {
     };
     let (count, width) = (count.min(from.elements).min(to.elements), x.width());
     let done = if from.on_card || to.on_card {
-        x.bus().access(|machine, site| {
-            machine.copy_run(site, to.address, from.address, width, count as usize)
+        x.bus().access(|machine, site| match to.descends {
+            false => machine.copy_run(site, to.address, from.address, width, count as usize),
+            true => machine.copy_run_down(site, to.address, from.address, width, count as usize),
         }) as u32
     } else {
-        // A destination just above the source reads what was just written, which unpackers rely on.
-        let gap = to.address.wrapping_sub(from.address) >> width.size().trailing_zeros();
+        // A destination just ahead of the source reads what was just written, which unpackers rely on.
+        let (ahead, behind) = if to.descends { (from, to) } else { (to, from) };
+        let gap = ahead.address.wrapping_sub(behind.address) >> width.size().trailing_zeros();
         let count = affordable(x, count.min(gap.max(1)));
-        x.machine.ram.copy_within(bytes(from.address, count, width), to.address as usize);
+        x.machine.ram.copy_within(from.bytes(count, width), to.bytes(count, width).start);
         charge(x, count)?
     };
     if !to.on_card {
-        x.bus().wrote(bytes(to.address, done, width));
+        x.bus().wrote(to.bytes(done, width));
     }
     step(x, [SI, DI], done)?;
     Ok(done)

@@ -14,22 +14,30 @@ pub fn general(instruction: op::Instruction) -> Choice {
     Choice(instruction, [None, None])
 }
 
-/// An instruction with direct handlers of the named family, and perhaps for 32-bit addresses too.
-macro_rules! direct {
-    ($family:ident $(+ $long:ident)?, $instruction:expr $(, DRAWS = $draws:literal)?) => {{
-        struct This;
-        impl $crate::cpu::op::Inlined for This {
-            $(const DRAWS: bool = $draws;)?
+/// Declares the type that stands for an instruction.
+macro_rules! inlined {
+    ($name:ident, $instruction:expr $(, DRAWS = $reach:ident)?) => {
+        struct $name;
+        impl $crate::cpu::op::Inlined for $name {
+            $(const DRAWS: Option<$crate::cpu::exec::Reach> = Some($crate::cpu::exec::Reach::$reach);)?
+            type Alone = Self;
             #[inline(always)]
             fn execute(x: &mut $crate::cpu::exec::Exec) -> $crate::cpu::op::Outcome {
                 $instruction(x)
             }
         }
+    };
+}
+
+/// An instruction with direct handlers of the named family, and perhaps for 32-bit addresses too.
+macro_rules! direct {
+    ($family:ident $(+ $long:ident)?, $instruction:expr $(, DRAWS = $reach:ident)?) => {{
+        super::choice::inlined!(This, $instruction $(, DRAWS = $reach)?);
         Choice($instruction, [Some(super::handlers::$family::<This>), None $(.or(Some(super::handlers::$long::<This> as super::choice::Family)))?])
     }};
 }
 
-pub(super) use direct;
+pub(super) use {direct, inlined};
 
 impl Choice {
     pub fn complete(self, op: Op, flags_wanted: bool) -> Op {

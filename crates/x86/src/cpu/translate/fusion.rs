@@ -5,25 +5,30 @@ use iced_x86::Mnemonic::*;
 use retrace_machine::Width;
 
 use super::Decoded;
-use super::choice::Family;
+use super::choice::{Family, inlined};
 use super::handlers::{pair, unary};
 use crate::cpu::exec::Exec;
 use crate::cpu::instructions::arithmetic;
 use crate::cpu::op::{Inlined, Op, Outcome};
 
+/// An instruction, and then a jump on a condition.
+struct Fused<I, const CONDITION: u8>(I);
+
+impl<I: Inlined, const CONDITION: u8> Inlined for Fused<I, CONDITION> {
+    const JUMP: Option<u8> = Some(CONDITION);
+    type Alone = I;
+    #[inline(always)]
+    fn execute(x: &mut Exec) -> Outcome {
+        I::execute(x)
+    }
+}
+
 /// The family of an instruction that is followed by a jump on one of the listed conditions.
 macro_rules! fused {
     ($family:ident, $instruction:expr, $condition:expr => $($number:literal)*) => {{
-        struct This<const CONDITION: u8>;
-        impl<const CONDITION: u8> Inlined for This<CONDITION> {
-            const JUMP: Option<u8> = Some(CONDITION);
-            #[inline(always)]
-            fn execute(x: &mut Exec) -> Outcome {
-                $instruction(x)
-            }
-        }
+        inlined!(This, $instruction, DRAWS = Anything);
         match $condition {
-            $($number => $family::<This<$number>> as Family,)*
+            $($number => $family::<Fused<This, $number>> as Family,)*
             _ => return,
         }
     }};

@@ -5,7 +5,7 @@
 
 use retrace_machine::Width;
 
-use crate::cpu::exec::Exec;
+use crate::cpu::exec::{Exec, Reach};
 use crate::cpu::op::Kind::{High, Immediate, Memory, Register};
 use crate::cpu::op::{
     Form, HIGH, Handler, IMMEDIATE, Inlined, MEMORY, Outcome, REGISTER, run_direct, run_general,
@@ -99,6 +99,16 @@ pub fn single<I: Inlined>(form: Form, _: bool) -> Handler {
     }
 }
 
+/// A word or dword register or memory, and the number of a bit in it.
+pub fn bit<I: Inlined>(form: Form, _: bool) -> Handler {
+    match (form.dst, form.src) {
+        (Memory, Register) => wide::<I, MEMORY, REGISTER, true>(form),
+        (Register, Register) => wide::<I, REGISTER, REGISTER, true>(form),
+        (Register, _) => wide::<I, REGISTER, IMMEDIATE, true>(form),
+        _ => run_general,
+    }
+}
+
 /// A width, and registers that the instruction implies.
 pub fn implied<I: Inlined>(form: Form, _: bool) -> Handler {
     sized::<I, NONE, NONE, true>(form)
@@ -114,10 +124,11 @@ pub fn memory<I: Inlined>(_: Form, _: bool) -> Handler {
     run_direct::<I, 2, REGISTER, MEMORY, true>
 }
 
-/// A memory operand with a 32-bit address, and a register.
+/// A memory operand with a 32-bit address.
 pub fn long_addressed<I: Inlined>(form: Form, _: bool) -> Handler {
     match (form.dst, form.src) {
         (Memory, Register | High) => sized::<LongAddressed<I>, MEMORY, REGISTER, true>(form),
+        (Memory, Immediate) => sized::<LongAddressed<I>, MEMORY, IMMEDIATE, true>(form),
         (Register | High, Memory) => sized::<LongAddressed<I>, REGISTER, MEMORY, true>(form),
         _ => run_general,
     }
@@ -126,7 +137,8 @@ pub fn long_addressed<I: Inlined>(form: Form, _: bool) -> Handler {
 struct LongAddressed<I>(I);
 
 impl<I: Inlined> Inlined for LongAddressed<I> {
-    const DRAWS: bool = I::DRAWS;
+    const DRAWS: Option<Reach> = I::DRAWS;
+    type Alone = Self;
     #[inline(always)]
     fn execute(x: &mut Exec) -> Outcome {
         x.form.addressing = Width::Dword;

@@ -5,6 +5,7 @@
 
 mod choice;
 mod cycles;
+mod delays;
 mod fusion;
 mod handlers;
 mod liveness;
@@ -261,6 +262,7 @@ impl Translator {
                 fusion::absorb_jump(decoded, next, &mut op);
             }
             patches::emit_refreshes(decoded, &op, segment, &mut self.ops);
+            self.ops.extend(delays::skipper(&self.decoded[index..], &op, profile));
             self.ops.push(op);
         }
         let end = self.decoded.last().map_or(0, Decoded::next_ip);

@@ -2,19 +2,21 @@
 //!
 //! ```text
 //! wait: mov dx, 3DAh     ; optional
+//!       inc bx           ; optional, or DEC, on either side of the IN
 //!       in al, dx
 //!       and al, 8        ; or TEST, or a shift into the carry
 //!       cmp al, 0        ; optional, or OR AL, AL
-//!       jz wait          ; or the opposite jump out, then JMP wait
+//!       jz wait          ; or LOOPZ, or the opposite jump out and then JMP wait
 //! ```
 
-use iced_x86::{Code, ConditionCode, Instruction, Mnemonic::*, OpKind, Register};
-use retrace_machine::Profile;
+use iced_x86::{Code, ConditionCode, Instruction, Mnemonic, Mnemonic::*, OpKind, Register};
+use retrace_machine::{Profile, Width};
 
 use super::choice::{Choice, direct};
 use super::{Decoded, cycles, operands};
-use crate::cpu::instructions::ports::{Until, poll};
+use crate::cpu::instructions::ports::{self, Until};
 use crate::cpu::op::{Kind, Op};
+use crate::cpu::width::Operand;
 
 /// What the loop has made of the byte that it read.
 #[derive(Default)]
@@ -26,6 +28,8 @@ struct Reading {
     ah_is_zero: bool,
     /// The condition that holds when the masked bits equal a value, and that value.
     equal: Option<(ConditionCode, u8)>,
+    /// The INC, DEC or LOOP that counts the rounds, and its register.
+    counter: Option<(Mnemonic, Register)>,
 }
 
 impl Reading {
@@ -38,6 +42,7 @@ impl Reading {
         let first = self.mask.is_none();
         match (instruction.mnemonic(), immediate) {
             (Nop, _) => {}
+            (Inc | Dec, _) if first => self.count(instruction.mnemonic(), dst)?,
             (Mov, Some(0)) if dst == Register::AH => self.ah_is_zero = true,
             (Xor | Sub, _) if dst == Register::AH && src == dst => {
                 (self.ah_is_zero, self.equal) = (true, None)
@@ -65,6 +70,21 @@ impl Reading {
         }
         (!(self.ah_is_zero && self.mask == Some(Err(Register::AH)))).then_some(())
     }
+
+    /// Follows one that comes before the IN.
+    fn prepare(&mut self, instruction: &Instruction) -> Option<()> {
+        match (instruction.mnemonic(), instruction.op0_register()) {
+            (Mov, Register::DX) => (instruction.op1_kind() == OpKind::Immediate16).then_some(()),
+            (mnemonic @ (Inc | Dec), register) => self.count(mnemonic, register),
+            _ => None,
+        }
+    }
+
+    fn count(&mut self, mnemonic: Mnemonic, register: Register) -> Option<()> {
+        let is_free = (register.is_gpr16() || register.is_gpr32())
+            && !matches!(register.full_register32(), Register::EAX | Register::EDX);
+        (is_free && self.counter.replace((mnemonic, register)).is_none()).then_some(())
+    }
 }
 
 /// Makes `op` a poll if `block[index]` is the IN of such a loop.
@@ -74,7 +94,8 @@ pub fn recognise(block: &[Decoded], index: usize, profile: Profile, op: &mut Op)
     }
     let mut reading = Reading::default();
     let mut last = index + 1;
-    while !block.get(last)?.instruction.is_jcc_short_or_near() {
+    let is_jump = |jump: &Instruction| jump.is_jcc_short_or_near() || jump.is_loopcc();
+    while !is_jump(&block.get(last)?.instruction) {
         reading.follow(&block[last].instruction)?;
         last += 1;
     }
@@ -87,16 +108,17 @@ pub fn recognise(block: &[Decoded], index: usize, profile: Profile, op: &mut Op)
     }
 
     let head = |jump: &Decoded| {
-        let head = (index.saturating_sub(1)..=index)
-            .find(|&head| block[head].ip() == jump.instruction.near_branch_target() as u16)?;
-        let first = &block[head].instruction;
-        let sets_port = first.mnemonic() == Mov
-            && first.op0_register() == Register::DX
-            && first.op1_kind() == OpKind::Immediate16;
-        (head == index || sets_port).then_some(head)
+        let target = jump.jump_target()?;
+        (index.saturating_sub(2)..=index).find(|&head| block[head].ip() == target)
     };
+    let times_out = jump.is_loopcc();
+    if times_out {
+        (block[last].address_size == Width::Word).then_some(())?;
+        reading.count(Loop, Register::CX)?;
+    }
     let (head, last, equal) = match head(&block[last]) {
         Some(head) => (head, last, !jumps_if_equal),
+        None if times_out => return None,
         None => (
             head(block.get(last + 1).filter(|next| next.instruction.is_jmp_short_or_near())?)?,
             last + 1,
@@ -105,6 +127,13 @@ pub fn recognise(block: &[Decoded], index: usize, profile: Profile, op: &mut Op)
     };
     if block[head..=last].iter().any(|decoded| decoded.patched.is_any()) {
         return None;
+    }
+    block[head..index].iter().try_for_each(|decoded| reading.prepare(&decoded.instruction))?;
+    if let Some((_, counter)) = reading.counter {
+        // A rotate would leave most flags as the count had set them.
+        let holds_mask =
+            reading.mask?.is_err_and(|mask| mask.full_register32() == counter.full_register32());
+        (condition == ConditionCode::e && !holds_mask).then_some(())?;
     }
 
     let cost = |at: usize| cycles::of(&block[at].instruction, profile);
@@ -115,6 +144,15 @@ pub fn recognise(block: &[Decoded], index: usize, profile: Profile, op: &mut Op)
         Err(register) => (op.form.src, op.src) = operands::register(register),
     }
     op.displacement.set(Until { value, equal, between }.packed());
-    *op = direct!(plain, poll).complete(op.clone(), true);
+    if let Some((_, counter)) = reading.counter {
+        (op.dst, op.form.width) = (operands::register(counter).1, Width::of(counter.size()));
+    }
+    let choice = match reading.counter {
+        None => direct!(plain, ports::poll),
+        Some((Inc, _)) => direct!(plain, ports::poll_counting::<1>),
+        Some((Dec, _)) => direct!(plain, ports::poll_counting::<-1>),
+        Some(_) => direct!(plain, ports::poll_with_time_out),
+    };
+    *op = choice.complete(op.clone(), true);
     Some(())
 }
