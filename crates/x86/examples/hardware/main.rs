@@ -82,7 +82,7 @@ fn mismatch(cpu: &BareCpu, chip: Chip, ours: State, case: &Case, flags: u16) -> 
 fn suite(folder: &Path) -> Result<bool> {
     let (chip, cases, metadata) = match (folder.join("v1_real_mode"), folder.join("v1_binary")) {
         (cases, _) if cases.is_dir() => (Chip::I80286, cases, "v1_real_mode/metadata.json"),
-        (_, cases) if cases.is_dir() => (Chip::I8086, cases, "v1/metadata.json"),
+        (_, cases) if cases.is_dir() => (Chip::I8086, cases, "metadata.json"),
         _ => bail!("it has neither v1_real_mode/ nor v1_binary/"),
     };
     let metadata = serde_json::from_slice(&fs::read(folder.join(metadata)).context(metadata)?)?;
