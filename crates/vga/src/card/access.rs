@@ -2,6 +2,7 @@
 
 use super::Card;
 use crate::data_path::{Addressing, mux};
+use crate::reg::CHAIN_ODD_EVEN;
 use crate::{Nanos, Screen, Target};
 
 impl Card {
@@ -59,20 +60,33 @@ impl Card {
         if width == 1 {
             return self.write(now, address, value as u8, screen);
         }
-        // Under chain-4, bytes within one doubleword go to one offset, a plane each.
-        let plane = address as usize & 3;
-        if self.decoder.addressing == Addressing::Chain4
+        if let Some((lanes, data)) = self.in_one_word(address, width, value)
             && self.logic.plain
-            && (2..=4 - plane).contains(&width)
             && now < self.watch.line_end
             && let Some(Target { offset, .. }) = self.decode(address)
             && !self.watch.offsets.contains(&offset.into())
         {
-            let lanes = (u32::MAX >> (32 - 8 * width)) << (8 * plane) & self.decoder.enabled_lanes;
-            let word = self.memory.word_mut(offset);
-            *word = mux(lanes, value << (8 * plane), *word);
+            let (lanes, word) = (lanes & self.decoder.enabled_lanes, self.memory.word_mut(offset));
+            *word = mux(lanes, data, *word);
         } else {
             self.write_each(now, address, width, value, screen);
+        }
+    }
+
+    /// The planes that a wide write addresses and what it offers them, if it goes to a single offset.
+    #[inline(always)]
+    fn in_one_word(&self, address: u32, width: usize, value: u32) -> Option<(u32, u32)> {
+        let plane = address as usize & 3;
+        match self.decoder.addressing {
+            Addressing::Chain4 if (2..=4 - plane).contains(&width) => {
+                Some(((u32::MAX >> (32 - 8 * width)) << (8 * plane), value << (8 * plane)))
+            }
+            Addressing::OddEven
+                if width == 2 && plane & 1 == 0 && self.registers.is(CHAIN_ODD_EVEN) =>
+            {
+                Some((u32::MAX, (value & 0xFFFF) * 0x1_0001))
+            }
+            _ => None,
         }
     }
 

@@ -7,8 +7,8 @@ use crate::data_path::{Addressing, mux, splat};
 use crate::reg::{CHAIN_ODD_EVEN, READ_MODE, READ_PLANE};
 use crate::{Nanos, Screen};
 
-/// The bytes that a copy holds between reading and writing them: more than a scanline has time for.
-const HELD: usize = 512;
+/// The most bytes taken at once. It is more than a scanline has time for, but the BIOS takes no time.
+const LONGEST_PART: usize = 512;
 
 /// The timing of a string instruction: accesses of `width` bytes, the first at `start` and the
 /// rest `step` apart.
@@ -110,11 +110,16 @@ impl Card {
         while done < len {
             self.advance(now, screen);
             // Counting bytes as accesses overestimates, but spares a short run any division.
-            if now + run.step * (len - done) as u64 <= self.watch.line_end {
+            if len - done <= LONGEST_PART
+                && now + run.step * (len - done) as u64 <= self.watch.line_end
+            {
                 return each(self, done..len, screen);
             }
-            let accesses = now.steps_before(self.watch.line_end, run.step).max(1);
-            let end = len.min(done + accesses as usize * run.width.max(1));
+            let width = run.width.clamp(1, 4);
+            let accesses = now
+                .steps_before(self.watch.line_end, run.step)
+                .clamp(1, (LONGEST_PART / width) as u64);
+            let end = len.min(done + accesses as usize * width);
             each(self, done..end, screen);
             (done, now) = (end, now + run.step * accesses);
         }
@@ -165,8 +170,10 @@ impl Card {
         let (groups, tail) = rest.as_chunks::<N>();
         let first = offsets.start + if head.is_empty() { 0 } else { N };
         let words = self.memory.planes_mut(offsets)[first..].as_chunks_mut::<N>().0;
-        for (words, &group) in words.iter_mut().zip(groups) {
-            words[0] = mux(lanes, word(group), words[0]);
+        let places = words.iter_mut().map(|words| &mut words[0]).zip(groups);
+        match lanes {
+            u32::MAX => places.for_each(|(place, &group)| *place = word(group)),
+            _ => places.for_each(|(place, &group)| *place = mux(lanes, word(group), *place)),
         }
         self.store_each(address, head);
         self.store_each(address + (bytes.len() - tail.len()) as u32, tail);
@@ -224,7 +231,7 @@ impl Card {
     /// written; false if this is not one. It leaves the latches alone.
     #[inline]
     fn copy_plainly<const DOWN: bool>(&mut self, to: u32, from: u32, len: usize) -> bool {
-        if !self.logic.plain || self.registers.is(READ_MODE) || len > HELD {
+        if !self.logic.plain || self.registers.is(READ_MODE) {
             return false;
         }
         let (Some(written), Some(read)) =
@@ -233,10 +240,10 @@ impl Card {
             return false;
         };
         let lead = if DOWN { to.wrapping_sub(from) } else { from.wrapping_sub(to) };
-        if written.start < read.end && read.start < written.end && lead as usize > HELD {
+        if written.start < read.end && read.start < written.end && lead as usize > LONGEST_PART {
             return false;
         }
-        let bytes = &mut [0; HELD][..len];
+        let bytes = &mut [0; LONGEST_PART][..len];
         self.peek_run(from, read, bytes);
         self.store_run(to, written, bytes);
         true
