@@ -70,8 +70,8 @@ pub fn meaning(event: &Event, card: &Card) -> String {
         Action::Write { address, width, .. } => memory_write(card, address, width.bytes() as u32),
         Action::Read { address, .. } => memory_read(card, address),
         Action::Transfer(transfer) => {
-            let addresses = transfer.addresses();
-            let written = || memory_write(card, addresses.start, addresses.len() as u32);
+            let written =
+                || memory_write(card, transfer.address, transfer.addresses().len() as u32);
             match transfer.direction {
                 Direction::Write => written(),
                 Direction::Read => memory_read(card, transfer.address),

@@ -1,6 +1,7 @@
 //! The lab, on guests whose faults are known.
 
 mod artefacts;
+mod descending;
 mod guests;
 mod history;
 mod mistakes;
