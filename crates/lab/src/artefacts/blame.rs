@@ -80,10 +80,10 @@ impl Watch<'_> {
         for offset in watched {
             // Offsets keep pace with addresses, to within the two bits that choose a plane.
             let distance = match descends {
-                false => offset.checked_sub(base),
-                true => (base + width + 2).checked_sub(offset).map(|far| far.saturating_sub(3)),
+                false => offset.checked_sub(base).map(|distance| distance + 3),
+                true => (base + width + 2).checked_sub(offset),
             };
-            let accesses = distance.map_or(usize::MAX, |distance| (distance + 3) / width + 1);
+            let accesses = distance.map_or(usize::MAX, |distance| distance / width + 1);
             let reached = accesses.min(transfer.count.into()) as u16;
             progress = Transfer { count: reached, ..transfer }.replay(
                 progress,
