@@ -1,6 +1,5 @@
 //! The fetch and the shift registers: one character clock of memory becomes a cell of nibbles.
 
-use core::hint::select_unpredictable;
 use core::ops::Range;
 
 use super::colours::Pairs;
@@ -136,17 +135,19 @@ impl Shifter<'_> {
     /// A range that holds every offset that `cells` read, glyphs included.
     #[inline]
     pub fn offsets_read(self, cells: &Range<usize>) -> Range<usize> {
-        self.linear_offsets(cells)
-            .filter(|_| self.card.registers().is(GRAPHICS))
-            .unwrap_or(0..PLANE_SIZE)
+        self.offsets(cells, true)
     }
 
     /// The same, but without the glyphs while Map Mask keeps writes from their plane.
     #[inline]
     pub fn offsets_exposed(self, cells: &Range<usize>) -> Range<usize> {
-        let registers = self.card.registers();
+        self.offsets(cells, self.card.registers().value(MAP_MASK) & FONT_PLANE != 0)
+    }
+
+    #[inline]
+    fn offsets(self, cells: &Range<usize>, with_glyphs: bool) -> Range<usize> {
         self.linear_offsets(cells)
-            .filter(|_| registers.is(GRAPHICS) || registers.value(MAP_MASK) & FONT_PLANE == 0)
+            .filter(|_| self.card.registers().is(GRAPHICS) || !with_glyphs)
             .unwrap_or(0..PLANE_SIZE)
     }
 
@@ -175,10 +176,7 @@ impl Shifter<'_> {
     #[inline]
     fn shift(self, planes: &Planes, cell: usize, word: u32) -> Cell {
         match self.mode() {
-            Mode::Text => {
-                let text = Text::new(self);
-                text.shift(planes, text.cursor == Some(self.counter(cell)), word)
-            }
+            Mode::Text => Text::new(self).shift(planes, self.counter(cell), word),
             Mode::Packed => Cell::graphics(word),
             Mode::Cga => shift_cga(word),
             Mode::Planar => shift_planar(word),
@@ -223,13 +221,8 @@ impl Shifter<'_> {
         match self.mode() {
             Mode::Text => {
                 let text = Text::new(self);
-                if text.cursor.is_none() && !text.underline {
-                    // Most lines. Saying so again lets the compiler drop those two from the loop.
-                    let text = Text { underline: false, ..text };
-                    return run(words, step, table, out, |_, word| text.shift(planes, false, word));
-                }
                 run(words, step, table, out, |n, word| {
-                    text.shift(planes, text.cursor == Some(self.counter(first + n)), word)
+                    text.shift(planes, self.counter(first + n), word)
                 });
             }
             Mode::Packed => run(words, step, table, out, |_, word| Cell::graphics(word)),
@@ -302,8 +295,7 @@ struct Text {
     line_graphics: bool,
     /// The attribute bit that blinks instead of brightening the background.
     blink_bit: u8,
-    /// That bit, in the half of the period when it hides its character.
-    hiding_bit: u8,
+    blinked: bool,
 }
 
 impl Text {
@@ -326,7 +318,7 @@ impl Text {
             underline: vertical.row_scan == registers.get(UNDERLINE_ROW),
             line_graphics: registers.is(LINE_GRAPHICS),
             blink_bit: registers.get(BLINK) << 7,
-            hiding_bit: (registers.get(BLINK) << 7) * u8::from(card.blinked()),
+            blinked: card.blinked(),
         }
     }
 
@@ -336,17 +328,19 @@ impl Text {
         self.fonts[usize::from(attribute >> 3 & 1)] + 32 * u16::from(code)
     }
 
-    /// It has no branch on memory, which the host could not predict.
-    #[inline(always)]
-    fn shift(&self, planes: &Planes, has_cursor: bool, word: u32) -> Cell {
+    #[inline]
+    fn shift(&self, planes: &Planes, counter: u16, word: u32) -> Cell {
         let [code, attribute, ..] = word.to_le_bytes();
-        let all = |lit: bool| 0xFF * u8::from(lit);
-        let row = planes[usize::from(self.glyph_offset(word))].to_le_bytes()[2];
-        let extends = self.line_graphics & (code & 0xE0 == 0xC0) & (row & 1 != 0);
-        let underlined = self.underline && attribute & 0x77 == 0x01;
-        let shown = attribute & self.hiding_bit == 0;
-        let glyph = (row | all(underlined)) & all(shown) | all(has_cursor);
-        let ninth = (extends | underlined) & shown | has_cursor;
+        let (glyph, ninth) = if self.cursor == Some(counter) {
+            (0xFF, true)
+        } else if self.blinked && attribute & self.blink_bit != 0 {
+            (0, false)
+        } else if self.underline && attribute & 0x77 == 0x01 {
+            (0xFF, true)
+        } else {
+            let glyph = planes[usize::from(self.glyph_offset(word))].to_le_bytes()[2];
+            (glyph, self.line_graphics && (0xC0..=0xDF).contains(&code) && glyph & 1 != 0)
+        };
         let (foreground, background) = (attribute & 0xF, (attribute & !self.blink_bit) >> 4);
         let everywhere = |nibble: u8| u32::from(nibble) * 0x1111_1111;
         Cell {
@@ -355,7 +349,7 @@ impl Text {
                 everywhere(foreground),
                 everywhere(background),
             ),
-            ninth: select_unpredictable(ninth, foreground, background),
+            ninth: if ninth { foreground } else { background },
         }
     }
 }
