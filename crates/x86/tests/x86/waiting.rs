@@ -12,13 +12,18 @@ fn trace(image: &[u8]) -> Vec<Event> {
     session.machine_mut().take_trace().events
 }
 
-/// When the program wrote to port 80h.
+/// When the program wrote to port 80h, and what.
+fn reports(events: &[Event]) -> Vec<(Nanos, u32)> {
+    let report = |event: &Event| match event.action {
+        Action::Out { port: 0x80, value, .. } => Some((event.time, value)),
+        _ => None,
+    };
+    events.iter().filter_map(report).collect()
+}
+
+/// The times alone.
 fn signals(events: &[Event]) -> Vec<Nanos> {
-    events
-        .iter()
-        .filter(|event| matches!(event.action, Action::Out { port: 0x80, .. }))
-        .map(|event| event.time)
-        .collect()
+    reports(events).into_iter().map(|(time, _)| time).collect()
 }
 
 fn waits(events: &[Event], wait: Wait) -> usize {
@@ -63,15 +68,6 @@ fn a_skipped_status_wait_ends_on_the_same_read() {
     }
 }
 
-/// When the program wrote to port 80h, and what.
-fn reports(image: &[u8]) -> Vec<(Nanos, u32)> {
-    let report = |event: Event| match event.action {
-        Action::Out { port: 0x80, value, .. } => Some((event.time, value)),
-        _ => None,
-    };
-    trace(image).into_iter().filter_map(report).collect()
-}
-
 /// cli / mov dx, 3DAh / again: body / out 80h, ax / jmp again
 fn reporting(body: &[u8]) -> Vec<u8> {
     [&[0xFA, 0xBA, 0xDA, 0x03], body, &[0xE7, 0x80, 0xEB, (body.len() as u8 + 4).wrapping_neg()]]
@@ -95,7 +91,7 @@ fn a_skipped_wait_counts_its_rounds() {
             [leave, wait(&[], &[], filler, 0xE1), result(1)],             // loopz
             [vec![0xB9, 0xE8, 3], wait(&[], &[], filler, 0xE1), result(1)], // from CX = 1000
         ]
-        .map(|parts| reports(&reporting(&parts.concat())))
+        .map(|parts| reports(&trace(&reporting(&parts.concat()))))
     };
     let skipped = programs(&nops);
     assert!(skipped.iter().all(|reports| reports.len() >= 7));
@@ -109,7 +105,7 @@ fn a_skipped_delay_takes_its_time() {
         let period = |count: u16| {
             // mov cx, count / delay / mov ax, cx
             let body = [&[0xB9][..], &count.to_le_bytes(), delay, &[0x89, 0xC8]].concat();
-            let reports = reports(&reporting(&body));
+            let reports = reports(&trace(&reporting(&body)));
             assert!(reports.iter().all(|&(_, left)| left == 0));
             reports[3].0 - reports[2].0
         };
